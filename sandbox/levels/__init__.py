@@ -1,0 +1,1 @@
+"""What a level is, and the readers that make one from a file."""

@@ -1,0 +1,73 @@
+"""A level as plain, immutable data, whichever format it was read from."""
+
+import math
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal, NamedTuple
+
+Point = tuple[float, float]
+Kind = Literal["solid", "prop", "zone"]
+
+DEFAULT_GRAVITY = 25.0
+
+
+class View(StrEnum):
+    """How the world is seen. Members compare equal to their names in files."""
+
+    SIDE = "side"
+    TOP_DOWN = "top-down"
+
+
+class Bounds(NamedTuple):
+    """An upright rectangle, in metres."""
+
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.top - self.bottom
+
+
+class Blueprint(NamedTuple):
+    """One solid, prop or zone as the level describes it.
+
+    Its outline is `points`, anticlockwise; a circle is one point and a `radius`.
+    """
+
+    kind: Kind
+    points: tuple[Point, ...]
+    radius: float = 0.0
+    name: str = ""
+    tags: frozenset[str] = frozenset()
+    friction: float | None = None
+    conveyor: Point = (0.0, 0.0)
+    top: float = math.inf
+    path: tuple[Point, ...] = ()
+    speed: float = 2.0
+    spin: float = 0.0
+    mass: float = 20.0
+
+
+class Sign(NamedTuple):
+    """Words drawn in the world. A sign with a `visit` point marks a station."""
+
+    at: Point
+    text: str
+    visit: Point | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Level:
+    view: View = View.SIDE
+    spawn: Point = (0.0, 0.0)
+    gravity: float = DEFAULT_GRAVITY
+    things: tuple[Blueprint, ...] = ()
+    signs: tuple[Sign, ...] = ()
+    warnings: tuple[str, ...] = ()

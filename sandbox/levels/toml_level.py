@@ -1,0 +1,199 @@
+"""The sandbox's own level format. Every value is checked here, since bad ones abort Pymunk."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from sandbox.files.problems import SandboxError, unknown
+from sandbox.files.text import find_name, read_text
+from sandbox.files.toml import COMMA_HINT, Address, TomlFile, describe, number
+from sandbox.levels.model import Blueprint, Kind, Level, Point, Sign, View
+from sandbox.levels.polygons import SMALLEST_FEATURE, Outline, tidy_outline
+
+MAX_THINGS = 100_000
+MAX_PROPS = 2_000
+MAX_POINTS = 1_000
+MAX_COORDINATE = 1_000_000.0
+
+Readers = dict[str, Callable[[Any], Any]]
+
+
+def read_level(path: Path) -> Level:
+    return parse_level(read_text(path), path)
+
+
+def parse_level(text: str, path: Path | None = None) -> Level:
+    if len(re.findall(r"^[ \t]*\[\[", text, re.MULTILINE)) > MAX_THINGS:
+        raise _too_many("things", MAX_THINGS, path)
+    file = TomlFile(text, path)
+    root = _read_table(file, file.root, (), _LEVEL_KEYS)
+    entries = {kind: root.pop(kind, []) for kind in (*_THING_KEYS, "sign")}
+    if sum(map(len, entries.values())) > MAX_THINGS:
+        raise _too_many("things", MAX_THINGS, path)
+    if len(entries["prop"]) > MAX_PROPS:
+        raise _too_many("props", MAX_PROPS, path)
+
+    view = root.get("view", View.SIDE)
+    warnings: dict[str, None] = {}
+    things = []
+    for kind, readers in _THING_KEYS.items():
+        for index, entry in enumerate(entries[kind]):
+            values = _read_table(file, entry, (kind, index), readers)
+            for key in _IGNORED[view].get(kind, ()):
+                if values.pop(key, False) is not False:
+                    warnings[f"{key} on a {kind} has no effect in the {view} view"] = None
+            things.append(_blueprint(file, (kind, index), kind, values))
+    _refuse_shared_names(things, path)
+    signs = [_sign(file, index, entry) for index, entry in enumerate(entries["sign"])]
+    return Level(things=tuple(things), signs=tuple(signs), warnings=tuple(warnings), **root)
+
+
+def _too_many(what: str, limit: int, path: Path | None) -> SandboxError:
+    return SandboxError(f"has more than the limit of {limit:,} {what}", path)
+
+
+def _read_table(file: TomlFile, entry: object, at: Address, readers: Readers) -> dict[str, Any]:
+    values = file.table(entry, at, readers)
+    for key, value in values.items():
+        try:
+            values[key] = readers[key](value)
+        except ValueError as error:
+            raise file.error((*at, key), str(error)) from None
+    return values
+
+
+def _blueprint(file: TomlFile, at: Address, kind: Kind, values: dict[str, Any]) -> Blueprint:
+    shapes = [values.pop(key) for key in ("box", "polygon", "circle") if key in values]
+    if len(shapes) != 1:
+        raise file.error(at, "needs exactly one of box, polygon and circle")
+    if values.pop("one_way", False):
+        values["tags"] = values.get("tags", frozenset()) | {"one_way"}
+    points, radius = shapes[0]
+    return Blueprint(kind, points, radius, **values)
+
+
+def _sign(file: TomlFile, index: int, entry: object) -> Sign:
+    values = _read_table(file, entry, ("sign", index), _SIGN_KEYS)
+    if not {"at", "text"} <= values.keys():
+        raise file.error(("sign", index), "needs both at and text")
+    return Sign(**values)
+
+
+def _refuse_shared_names(things: list[Blueprint], path: Path | None) -> None:
+    """Traces list whatever moves by its name."""
+    names = set()
+    for thing in things:
+        if thing.name and (thing.kind == "prop" or thing.path or thing.spin):
+            if thing.name in names:
+                raise SandboxError(f"two moving things are named {thing.name!r}", path)
+            names.add(thing.name)
+
+
+def _numbers(value: object, count: int, form: str) -> list[float]:
+    if not isinstance(value, list) or len(value) != count:
+        hint = f"; {COMMA_HINT}" if isinstance(value, list) and len(value) > count else ""
+        raise ValueError(f"must be {form}, not {describe(value)}{hint}")
+    return [number(item, -MAX_COORDINATE, MAX_COORDINATE) for item in value]
+
+
+def _point(value: object) -> Point:
+    x, y = _numbers(value, 2, "[x, y]")
+    return x, y
+
+
+def _points(value: object) -> tuple[Point, ...]:
+    if not isinstance(value, list) or not value:
+        raise ValueError(f"must be a list of [x, y] points, not {describe(value)}")
+    if len(value) > MAX_POINTS:
+        raise ValueError(f"has more than the limit of {MAX_POINTS:,} points")
+    return tuple(map(_point, value))
+
+
+def _box(value: object) -> tuple[Outline, float]:
+    left, bottom, width, height = _numbers(value, 4, "[left, bottom, width, height]")
+    if min(width, height) < SMALLEST_FEATURE:
+        raise ValueError(f"width and height must be at least {SMALLEST_FEATURE} m")
+    right, top = left + width, bottom + height
+    return ((left, bottom), (right, bottom), (right, top), (left, top)), 0.0
+
+
+def _circle(value: object) -> tuple[Outline, float]:
+    x, y, radius = _numbers(value, 3, "[x, y, radius]")
+    if radius < SMALLEST_FEATURE:
+        raise ValueError(f"radius must be at least {SMALLEST_FEATURE} m")
+    return ((x, y),), radius
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        raise ValueError(f"must be text in quotes, not {describe(value)}")
+    return value
+
+
+def _tags(value: object) -> frozenset[str]:
+    return frozenset(_text(tag).lower() for tag in (value if isinstance(value, list) else [value]))
+
+
+def _switch(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise ValueError(f"must be true or false, not {describe(value)}")
+    return value
+
+
+def _conveyor(value: object) -> Point:
+    x, y = _point(value) if isinstance(value, list) else (value, 0.0)
+    return number(x, -1000, 1000), number(y, -1000, 1000)
+
+
+def _view(value: object) -> View:
+    name = find_name(_text(value), View)
+    if name is None:
+        raise ValueError(unknown("view", str(value), [view.value for view in View]))
+    return View(name)
+
+
+def _entries(value: object) -> list[Any]:
+    if not isinstance(value, list):
+        raise ValueError("needs double brackets, as in [[solid]]")
+    return value
+
+
+def _between(low: float, high: float) -> Callable[[object], float]:
+    return lambda value: number(value, low, high)
+
+
+_LEVEL_KEYS: Readers = {
+    "view": _view,
+    "spawn": _point,
+    "gravity": _between(0, 1000),
+    **dict.fromkeys(("solid", "prop", "zone", "sign"), _entries),
+}
+_SHARED_KEYS: Readers = {
+    "box": _box,
+    "polygon": lambda value: (tidy_outline(_points(value)), 0.0),
+    "circle": _circle,
+    "name": _text,
+    "tags": _tags,
+    "friction": _between(0, 100),
+    "top": _between(0, 1000),
+}
+_THING_KEYS: dict[Kind, Readers] = {
+    "solid": {
+        **_SHARED_KEYS,
+        "one_way": _switch,
+        "conveyor": _conveyor,
+        "path": _points,
+        "speed": _between(0, 1000),
+        "spin": _between(-3600, 3600),
+    },
+    "prop": {**_SHARED_KEYS, "mass": _between(0.001, 1_000_000)},
+    "zone": {**_SHARED_KEYS, "conveyor": _conveyor},
+}
+_SIGN_KEYS: Readers = {"at": _point, "text": _text, "visit": _point}
+
+# Keys that belong to the other view only warn, so that `view` can be flipped to see what happens.
+_IGNORED: dict[View, dict[Kind, tuple[str, ...]]] = {
+    View.SIDE: {"solid": ("top",), "prop": ("top",), "zone": ("top", "friction", "conveyor")},
+    View.TOP_DOWN: {"solid": ("one_way",)},
+}

@@ -1,0 +1,157 @@
+"""The two bodies. They share the sweep against the level, and differ in what props do to them.
+
+The contract: `drive` moves the character and tells the solver about it, the world steps once
+for all players, and `settle` takes in what that step did.
+"""
+
+from typing import ClassVar
+
+import pymunk
+from pymunk import Vec2d
+
+from sandbox.levels.model import View
+from sandbox.physics.mover import Mover, slide
+from sandbox.physics.probe import MOVING_REACH
+from sandbox.physics.shapes import CONTACT_MARGIN, PROP
+from sandbox.physics.things import Thing
+
+
+class KinematicBody:
+    """Pushes props, and cannot be moved by them: to the solver it is a wall."""
+
+    name: ClassVar[str] = "kinematic"
+    yields_to_props: ClassVar[bool] = False
+
+    def __init__(self, mover: Mover, player: int) -> None:
+        self.mover = mover
+        self.player = player
+        self.mass = 1.0
+        self.push_force = 0.0
+        self.shoves: list[tuple[float, float, float]] = []  # A normal and the speed along it.
+        self._shape: pymunk.Shape | None = None
+
+    def drive(self, sag: float, gain: float) -> None:
+        mover = self.mover
+        for nx, ny, speed in self.shoves:  # Legs brace against a shove with the pushing force.
+            mover.be_shoved(nx, ny, speed - self.push_force / self.mass * mover.dt)
+        mover.came_from = mover.x, mover.y
+        mover.move(sag, gain)
+        if mover.world.props:
+            self._meet_props()
+
+    def settle(self) -> None:
+        if self._shape is not None or self.shoves:
+            self._feel_props()
+        self.mover.settle(self.yields_to_props)
+
+    def _meet_props(self) -> None:
+        mover, solver = self.mover, self.mover.world.solver
+        props = self._props_in_reach()
+        if not props:
+            solver.dismiss(self.player)
+            return
+        pushed = self._push()
+        self._shape = self._enter_solver(props, pushed)
+        body = self._shape.body
+        assert body
+        # A step moves bodies before it looks for contacts, so start one step back from the goal.
+        goal = Vec2d(*mover.center)
+        if mover.grounded and mover.support:
+            goal += Vec2d(*mover.support.velocity_at(mover.x, mover.y)) * mover.dt
+        body.position = goal - body.velocity * mover.dt
+
+    def _props_in_reach(self) -> list[Thing]:
+        mover, probe = self.mover, self.mover.probe
+        probe.cover(mover.x, mover.y, mover.x, mover.y)
+        if not probe.moving:
+            return []
+        (x, y), reach = mover.center, probe.capsule.radius + MOVING_REACH / 2
+        half_height = reach + probe.capsule.spine / 2
+        return [
+            thing
+            for thing in probe.moving
+            if thing.is_prop
+            and thing.top > probe.clearance
+            and thing.is_near(x - reach, y - half_height, x + reach, y + half_height)
+        ]
+
+    def _push(self) -> list[Thing]:
+        """Push the props that the move ran into. Return those that are not pushing back."""
+        mover, yielding = self.mover, []
+        hits = {press.hit.hull.thing: press.hit for press in mover.presses}
+        hits = {t: hit for t, hit in hits.items() if t.is_prop and t is not mover.support}
+        velocity = Vec2d(*mover.world_velocity()) + Vec2d(mover.carry_x, mover.carry_y)
+        for prop, hit in hits.items():
+            direction = Vec2d(-hit.nx, -hit.ny)
+            if mover.world.view is View.SIDE and hit.ny > 0:  # Falling past a crate is no push.
+                direction = Vec2d(direction.x, 0.0).normalized()
+            point = mover.point_of(hit)
+            limit = self.push_force / len(hits)
+            mover.world.solver.push(prop, point, direction, velocity.dot(direction), limit)
+            if direction.dot(prop.velocity_at(*point)) > -0.05:
+                yielding.append(prop)
+        return yielding
+
+    def _enter_solver(self, props: list[Thing], pushed: list[Thing]) -> pymunk.Shape:
+        mover = self.mover
+        shape = mover.world.solver.character(self.player, mover.probe.capsule, mass=None)
+        assert shape.body
+        # With its own velocity, a kinematic body would push with no limit to the force.
+        shape.body.velocity = mover.ground_velocity()
+        shape.meets = tuple(
+            prop.index for prop in props if prop is not mover.support and prop not in pushed
+        )
+        return shape
+
+    def _feel_props(self) -> None:
+        self._shape = None
+        self.shoves = []
+
+
+class DynamicBody(KinematicBody):
+    """A Pymunk body with mass: the solver lets props shove it, and they feel its weight."""
+
+    name = "dynamic"
+    yields_to_props = True
+
+    def _enter_solver(self, props: list[Thing], pushed: list[Thing]) -> pymunk.Shape:
+        mover, solver = self.mover, self.mover.world.solver
+        shape = solver.character(self.player, mover.probe.capsule, self.mass)
+        support = mover.support if mover.grounded else None
+        meets = [prop for prop in props if prop not in pushed]
+        vx, vy = mover.world_velocity()
+        for hit in mover.probe.touching(mover.x, mover.y, 2 * CONTACT_MARGIN):
+            thing = hit.hull.thing
+            if not thing.is_prop:  # So that a crate can pin the body to a wall or the floor.
+                solver.include(thing)
+                meets.append(thing)
+            elif thing is not support:  # Its own effort reaches a prop only as a limited push.
+                vx, vy = slide(vx, vy, hit.nx, hit.ny)
+        if support and support.is_prop and mover.world.view is View.SIDE:
+            # The solver cannot pass a heavy landing through a very light prop to the floor.
+            share = min(1.0, 4 * support.blueprint.mass / self.mass)
+            vy = mover.ground_velocity()[1] - mover.landing_speed * share
+        assert shape.body
+        shape.body.velocity = vx, vy
+        shape.meets = tuple(thing.index for thing in meets)
+        shape.stands_on = support.index if support and mover.world.view is View.SIDE else None
+        return shape
+
+    def _feel_props(self) -> None:
+        shape = self._shape
+        super()._feel_props()
+        if shape is not None and shape.body:
+            shape.body.each_arbiter(self._feel_contact)
+            for shove in self.shoves:
+                self.mover.be_shoved(*shove)
+
+    def _feel_contact(self, arbiter: pymunk.Arbiter) -> None:
+        character, other = arbiter.shapes
+        if other.collision_type == PROP and other.thing_index != character.stands_on:
+            normal = -arbiter.normal
+            speed = arbiter.bodies[0].velocity.dot(normal)
+            if arbiter.total_impulse and speed > 0:
+                self.shoves.append((normal.x, normal.y, speed))
+
+
+BODIES = {body.name: body for body in (KinematicBody, DynamicBody)}

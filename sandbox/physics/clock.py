@@ -1,0 +1,28 @@
+"""Simulated time, which only ever passes in whole ticks."""
+
+import math
+
+_FOREVER = 2**40  # ticks
+
+
+class Clock:
+    __slots__ = ("dt", "rate", "tick")
+
+    def __init__(self, rate: int) -> None:
+        self.rate = rate
+        self.dt = 1 / rate
+        self.tick = 0
+
+    @property
+    def time(self) -> float:
+        return self.tick / self.rate
+
+    def ticks(self, seconds: float) -> int:
+        """Return the nearest whole number of ticks; any time at all is at least one.
+
+        >>> [Clock(60).ticks(seconds) for seconds in (0, 0.001, 0.1)]
+        [0, 1, 6]
+        """
+        if math.isnan(seconds):
+            raise ValueError("a duration must be a number of seconds, not nan")
+        return max(1, int(min(seconds * self.rate + 0.5, _FOREVER))) if seconds > 0 else 0

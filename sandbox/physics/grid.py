@@ -1,0 +1,51 @@
+"""Finds the things in a region, at a cost that does not depend on the size of the level.
+
+Pymunk's own index is not used for this: it holds only the few solids that props are near,
+which keeps snapshots small and lets a level of any size load quickly.
+"""
+
+from collections import defaultdict
+
+from sandbox.levels.model import Bounds
+
+_SMALLEST_CELL = 4.0  # m
+
+Cells = dict[tuple[int, int], list[int]]
+
+
+class Grid:
+    """Grids of several cell sizes. Each entry goes in the finest one whose cells it fits."""
+
+    def __init__(self, boxes: list[Bounds]) -> None:
+        self._boxes = boxes
+        self._grids: dict[float, Cells] = defaultdict(lambda: defaultdict(list))
+        for index, (left, bottom, right, top) in enumerate(boxes):
+            size = _SMALLEST_CELL
+            while max(right - left, top - bottom) > 4 * size:
+                size *= 8
+            cells = self._grids[size]
+            for column in range(int(left // size), int(right // size) + 1):
+                for row in range(int(bottom // size), int(top // size) + 1):
+                    cells[column, row].append(index)
+
+    def within(self, left: float, bottom: float, right: float, top: float) -> list[int]:
+        """Return, in order, the index of every box that meets the region."""
+        found: set[int] = set()
+        for size, cells in self._grids.items():
+            columns = range(int(left // size), int(right // size) + 1)
+            rows = range(int(bottom // size), int(top // size) + 1)
+            if len(columns) * len(rows) > len(cells):
+                found.update(*cells.values())
+                continue
+            for column in columns:
+                for row in rows:
+                    found.update(cells.get((column, row), ()))
+        boxes = self._boxes
+        return [
+            index
+            for index in sorted(found)
+            if (box := boxes[index])[0] <= right
+            and box[2] >= left
+            and box[1] <= top
+            and box[3] >= bottom
+        ]

@@ -1,0 +1,185 @@
+"""The collision kernel: an upright capsule against one convex shape, exactly.
+
+Stretch the shape down by the capsule's spine and round it by the capsule's radius, and the
+capsule shrinks to a point: its feet. A sweep is then one ray against that `Hull`.
+
+This file and its callers in `physics` use plain floats. A `Vec2d` sum costs ten times as much.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, NamedTuple
+
+from sandbox.levels.polygons import Outline, bounds_of, corners, edges
+
+if TYPE_CHECKING:
+    from sandbox.physics.things import Thing
+
+# A move that goes no deeper than this is not a hit. It lets the capsule rest at no distance at
+# all from a floor and still cross the seam to the next tile without feeling it.
+SLOP = 1e-6  # m
+_TANGENT = 1e-10  # m: an approach smaller than this is rounding error.
+
+# Outward normal (x, y), the rounded face's distance along it, its start (x, y), and its length.
+Face = tuple[float, float, float, float, float, float]
+
+
+class Capsule(NamedTuple):
+    """A character's shape. With no spine it is a circle."""
+
+    radius: float
+    spine: float  # Between the centres of the two round ends.
+    lift: float  # From the character's position up to the centre of the lower end.
+
+
+class Hit:
+    """Where a capsule meets a hull.
+
+    A sweep sets `fraction`, the part of the move that was free. A survey sets `gap`, which is
+    negative for an overlap. At a `corner`, `face` is the one that starts there.
+    """
+
+    __slots__ = ("corner", "face", "fraction", "gap", "hull", "nx", "ny")
+
+    def __init__(
+        self, hull: Hull, face: int, corner: bool, nx: float, ny: float, fraction: float, gap: float
+    ) -> None:
+        self.hull = hull
+        self.face = face
+        self.corner = corner
+        self.nx = nx
+        self.ny = ny
+        self.fraction = fraction
+        self.gap = gap
+
+    def face_normal(self, least_ny: float = -1.0) -> tuple[float, float] | None:
+        """Return the normal of the surface itself, if it points up by at least `least_ny`.
+
+        A round foot on a ledge's edge is pushed at a slant, but the ledge is still level.
+        """
+        normals = [(self.nx, self.ny)]
+        if self.corner and not self.hull.round:
+            normals = [self.hull.faces[index][:2] for index in (self.face - 1, self.face)]
+            normals.sort(key=lambda normal: -normal[0] * self.nx - normal[1] * self.ny)
+        return next((normal for normal in normals if normal[1] >= least_ny), None)
+
+
+class Hull:
+    """Every position at which a capsule would overlap one convex part of a thing."""
+
+    __slots__ = ("bottom", "faces", "left", "radius", "right", "round", "thing", "top")
+
+    def __init__(self, thing: Thing, part: Outline, rounding: float, capsule: Capsule) -> None:
+        self.thing = thing
+        self.round = len(part) == 1
+        self.radius = radius = rounding + capsule.radius
+        points = _stretched(part, capsule)
+        left, bottom, right, top = bounds_of(points, radius - SLOP)
+        self.left, self.bottom, self.right, self.top = left, bottom, right, top
+        faces: list[Face] = []
+        for index, ((ax, ay), (bx, by)) in enumerate(edges(points)):
+            length = math.hypot(bx - ax, by - ay)
+            nx, ny = _AXES[index] if self.round else ((by - ay) / length, (ax - bx) / length)
+            faces.append((nx, ny, nx * ax + ny * ay + radius, ax, ay, length))
+        self.faces = faces
+
+    def sweep(self, x: float, y: float, dx: float, dy: float) -> Hit | None:
+        """Return the first touch on the way. From inside, only going deeper is a hit."""
+        entry, leave, deepest = -math.inf, 1.0, -math.inf
+        entry_face = nearest_face = -1
+        for index, (nx, ny, offset, _, _, _) in enumerate(self.faces):
+            gap = nx * x + ny * y - offset
+            approach = -nx * dx - ny * dy
+            if gap > -SLOP:
+                if gap - approach > -SLOP or approach < _TANGENT:
+                    return None
+                if gap / approach > entry:
+                    entry, entry_face = gap / approach, index
+            else:
+                if gap > deepest:
+                    deepest, nearest_face = gap, index
+                if approach < 0 and gap > approach * leave:
+                    leave = gap / approach
+        if entry > leave:
+            return None
+        fraction = entry if entry > 0 else 0.0
+        first_face = entry_face if entry_face >= 0 else nearest_face
+        face, corner = self._feature(first_face, x + dx * fraction, y + dy * fraction)
+        if corner:
+            return self._sweep_corner(face, x, y, dx, dy)
+        nx, ny, offset, _, _, _ = self.faces[face]
+        if nx * dx + ny * dy > -_TANGENT:
+            return None
+        return Hit(self, face, False, nx, ny, fraction, nx * x + ny * y - offset)
+
+    def survey(self, x: float, y: float) -> Hit:
+        """Return the gap from a position to this hull, and the shortest way out."""
+        gap, nearest_face = -math.inf, 0
+        for index, (nx, ny, offset, _, _, _) in enumerate(self.faces):
+            if nx * x + ny * y - offset > gap:
+                gap, nearest_face = nx * x + ny * y - offset, index
+        face, corner = self._feature(nearest_face, x, y)
+        nx, ny, _, ax, ay, _ = self.faces[face]
+        if corner and (distance := math.hypot(x - ax, y - ay)) > _TANGENT:
+            nx, ny, gap = (x - ax) / distance, (y - ay) / distance, distance - self.radius
+        return Hit(self, face, corner, nx, ny, 0.0, gap)
+
+    def _feature(self, index: int, x: float, y: float) -> tuple[int, bool]:
+        """Walk round from a face to the face or corner that is nearest to a point."""
+        faces = self.faces
+        direction = 0
+        for _ in faces:
+            nx, ny, _, ax, ay, length = faces[index]
+            along = nx * (y - ay) - ny * (x - ax)
+            if along < 0:
+                if direction > 0:
+                    return index, True
+                direction = -1
+            elif along > length:
+                if direction < 0:
+                    return (index + 1) % len(faces), True
+                direction = 1
+            else:
+                break
+            index = (index + direction) % len(faces)
+        return index, False
+
+    def _sweep_corner(self, face: int, x: float, y: float, dx: float, dy: float) -> Hit | None:
+        _, _, _, ax, ay, _ = self.faces[face]
+        x, y = x - ax, y - ay
+        length, distance = math.hypot(dx, dy), math.hypot(x, y)
+        if x * dx + y * dy >= -_TANGENT * distance:
+            return None
+        ahead = -(x * dx + y * dy) / length
+        aside = (x * dy - y * dx) / length
+        if math.hypot(aside, max(ahead - length, 0.0)) > self.radius - SLOP:
+            return None
+        fraction = max(ahead - math.sqrt(self.radius**2 - aside**2), 0.0) / length
+        x, y = x + dx * fraction, y + dy * fraction
+        reach = math.hypot(x, y)
+        return Hit(self, face, True, x / reach, y / reach, fraction, distance - self.radius)
+
+
+_AXES = ((0.0, -1.0), (1.0, 0.0), (0.0, 1.0), (-1.0, 0.0))
+
+
+def _stretched(part: Outline, capsule: Capsule) -> Outline:
+    """Return `part` with its underside pulled down by the spine, in terms of the feet."""
+    _, spine, lift = capsule
+    if len(part) == 1:
+        x, y = part[0]
+        low, high = (x, y - lift - spine), (x, y - lift)
+        return low, low, high, high
+    points = []
+    for before, (x, y), after in corners(part):
+        arriving = spine if x > before[0] else 0.0
+        leaving = spine if after[0] > x else 0.0
+        if x == before[0]:  # An upright edge just grows; it needs no new corner.
+            arriving = leaving
+        elif x == after[0]:
+            leaving = arriving
+        points.append((x, y - lift - arriving))
+        if leaving != arriving:
+            points.append((x, y - lift - leaving))
+    return tuple(points)

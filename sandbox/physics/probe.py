@@ -1,0 +1,193 @@
+"""Asks the world where one capsule can go. It moves nothing."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+from sandbox.levels.model import Point
+from sandbox.physics.hull import SLOP, Capsule, Hit, Hull
+from sandbox.physics.things import MovingThing, Thing
+
+if TYPE_CHECKING:
+    from sandbox.physics.world import World
+
+ONE_WAY_DEPTH = 0.005  # m: any deeper than this in a one-way solid is passing through it.
+MOVING_REACH = 1.0  # m around the capsule in which every moving thing is known.
+_ONE_WAY_STEEPEST = 0.2  # The least upward normal at which a one-way face still holds.
+
+
+class Probe:
+    """Remembers the hulls of a region, and gathers again only when asked about another.
+
+    No answer may depend on which region that is: snapshots do not save it.
+    """
+
+    __slots__ = (
+        "_bottom", "_fixed", "_left", "_margin", "_right", "_roaming", "_top",
+        "capsule", "clearance", "hulls", "ignored", "moving", "walkable", "world", "zones",
+    )  # fmt: skip
+
+    def __init__(self, world: World, capsule: Capsule, margin: float = 0.0) -> None:
+        self.world = world
+        self.capsule = capsule
+        self.ignored: frozenset[str] = frozenset()
+        self.clearance = 0.0  # Things no taller than this are passed over (top-down).
+        self.walkable = 0.7  # The least upward normal that can be stood on.
+        self.hulls: list[Hull] = []
+        self.zones: list[Thing] = []
+        self.moving: list[MovingThing] = []
+        self._margin = margin
+        self._fixed: list[Hull] = []
+        self._roaming: list[MovingThing] = []
+        self.forget()
+
+    def with_capsule(self, capsule: Capsule) -> Probe:
+        """Return a probe for another shape that is stopped by the same things."""
+        other = Probe(self.world, capsule)
+        other.ignored, other.clearance, other.walkable = self.ignored, self.clearance, self.walkable
+        return other
+
+    def forget(self) -> None:
+        self._left = self._bottom = math.inf
+        self._right = self._top = -math.inf
+        self._roaming, self.moving, self.zones = [], [], []
+
+    def cover(self, left: float, bottom: float, right: float, top: float) -> None:
+        """Make sure that the lists hold all that matters to positions in a region."""
+        if (
+            left >= self._left
+            and right <= self._right
+            and self._bottom <= bottom <= top <= self._top
+        ):
+            return
+        margin = self._margin
+        self._left, self._bottom = left - margin, bottom - margin
+        self._right, self._top = right + margin, top + margin
+        self._fixed, self._roaming, self.zones = [], [], []
+        for thing in self.world.fixtures_within(*self._region()):
+            if self.ignored and not self.ignored.isdisjoint(thing.tags):
+                continue
+            if thing.is_zone:
+                self.zones.append(thing)
+            elif isinstance(thing, MovingThing):
+                self._roaming.append(thing)
+            else:
+                self._fixed += thing.hulls(self.capsule)
+        self._gather_moving()
+
+    def refresh(self) -> None:
+        """Catch up with the world after it has stepped."""
+        if (self._roaming or self.world.props_moved) and self._left <= self._right:
+            self._gather_moving()
+
+    def _region(self) -> tuple[float, float, float, float]:
+        radius, spine, lift = self.capsule
+        pad = radius + (MOVING_REACH if self._margin else 0.0)
+        bottom, top = self._bottom + lift - pad, self._top + lift + spine + pad
+        return self._left - pad, bottom, self._right + pad, top
+
+    def _gather_moving(self) -> None:
+        self.hulls, self.moving = self._fixed, []
+        if self._roaming or self.world.props:
+            region = self._region()
+            self.moving = [thing for thing in self._roaming if thing.is_near(*region)]
+            props = self.world.props_within(*region)
+            self.moving += [prop for prop in props if self.ignored.isdisjoint(prop.tags)]
+            self.hulls = self._fixed + [h for t in self.moving for h in t.hulls(self.capsule)]
+
+    def cast(
+        self, x: float, y: float, dx: float, dy: float, through: tuple[Thing, ...] = ()
+    ) -> Hit | None:
+        """Return the first thing that a move would strike."""
+        left, right = (x, x + dx) if dx > 0 else (x + dx, x)
+        bottom, top = (y, y + dy) if dy > 0 else (y + dy, y)
+        if left < self._left or right > self._right or bottom < self._bottom or top > self._top:
+            self.cover(left, bottom, right, top)
+        first = None
+        for hull in self.hulls:
+            if hull.top > bottom and hull.left < right and hull.right > left and hull.bottom < top:
+                hit = hull.sweep(x, y, dx, dy)
+                if (
+                    hit is not None
+                    and (first is None or hit.fraction < first.fraction)
+                    and self.stops(hit, x + dx * hit.fraction, y + dy * hit.fraction)
+                    and hull.thing not in through
+                ):
+                    first = hit
+        return first
+
+    def stops(self, hit: Hit, x: float, y: float) -> bool:
+        """Say whether a touch at a position blocks the way, or is passed over or through."""
+        thing = hit.hull.thing
+        if thing.top <= self.clearance:
+            return False
+        if not thing.one_way:
+            return True
+        if hit.gap < -ONE_WAY_DEPTH:
+            return False
+        if hit.corner and not hit.hull.round:
+            return hit.ny >= self.walkable and not self._is_inner_corner(hit, x, y)
+        return hit.ny > _ONE_WAY_STEEPEST
+
+    def _is_inner_corner(self, hit: Hit, x: float, y: float) -> bool:
+        """Feet that are inside one one-way tile must not catch on the corner of the next."""
+        radius = self.capsule.radius
+        corner_x, corner_y = x - hit.nx * radius, y - hit.ny * radius
+        return any(
+            hull.thing.one_way
+            and hull.survey(x, y).gap < -ONE_WAY_DEPTH
+            and hull.survey(corner_x, corner_y).gap < ONE_WAY_DEPTH - radius
+            for hull in self.hulls
+        )
+
+    def nearby(self, x: float, y: float, reach: float) -> list[Hit]:
+        """Survey every solid and prop within `reach`, whether or not it would block."""
+        self.cover(x - reach, y - reach, x + reach, y + reach)
+        reach += SLOP
+        return [
+            hit
+            for hull in self.hulls
+            if hull.left - reach < x < hull.right + reach
+            and hull.bottom - reach < y < hull.top + reach
+            and (hit := hull.survey(x, y)).gap < reach
+        ]
+
+    def touching(self, x: float, y: float, reach: float) -> list[Hit]:
+        """Survey everything within `reach` that would block."""
+        return [hit for hit in self.nearby(x, y, reach) if self.stops(hit, x, y)]
+
+    def overlaps(self, x: float, y: float, depth: float = 2 * SLOP) -> list[Hit]:
+        """Survey everything that the capsule is further inside than `depth`, and cannot be."""
+        hits = self.touching(x, y, 0.0)
+        return [hit for hit in hits if hit.gap < -depth and not hit.hull.thing.one_way]
+
+    def nearest_room(self, x: float, y: float) -> Point:
+        """Return a free position close to this one. From the side, up is preferred."""
+        overlaps = self.overlaps(x, y)
+        if not overlaps:
+            return x, y
+        ways = [(0.0, 1.0), *((hit.nx, hit.ny) for hit in overlaps[:4]), *_COMPASS]
+        best, least_cost = (x, y), math.inf
+        for dx, dy in ways:
+            weight = 2.0 if self.capsule.lift and dy < 1 else 1.0
+            distance = self._way_out(x, y, dx, dy, least_cost / weight)
+            if distance * weight < least_cost:
+                best, least_cost = (x + dx * distance, y + dy * distance), distance * weight
+        return best
+
+    def _way_out(self, x: float, y: float, dx: float, dy: float, give_up: float) -> float:
+        """Return how far it is in one direction to the first position that overlaps nothing."""
+        distance = 0.0
+        for _ in range(1000):
+            overlaps = self.overlaps(x + dx * distance, y + dy * distance)
+            if not overlaps or distance > give_up:
+                return distance
+            hull = overlaps[0].hull
+            far = distance + (hull.right - hull.left) + (hull.top - hull.bottom)
+            hit = hull.sweep(x + dx * far, y + dy * far, -dx * far, -dy * far)
+            distance = max(far * (1 - hit.fraction) if hit else 0.0, distance + SLOP)
+        return math.inf
+
+
+_COMPASS = [(math.cos(step * math.pi / 4), math.sin(step * math.pi / 4)) for step in range(8)]

@@ -1,0 +1,82 @@
+"""Questions about the world that do not depend on a character's shape."""
+
+import math
+
+from pymunk import Vec2d
+
+from sandbox.levels.model import Point, View
+from sandbox.physics.hull import SLOP, Capsule, Hit
+from sandbox.physics.probe import Probe
+from sandbox.physics.things import Contact, Thing
+from sandbox.physics.world import World
+
+# A ray is a hair thick, so that it cannot slip down the seam between two tiles, and raised by
+# that hair, so that it can skim along them.
+_HAIR = 3 * SLOP
+RAY = Capsule(radius=_HAIR, spine=0.0, lift=_HAIR)
+_POINT = Capsule(radius=0.0, spine=0.0, lift=0.0)
+_RAY_STRIDE = 16.0  # m gathered at a time, so that a long ray costs only as far as it gets.
+_BURIED = 1e-3  # m
+
+
+def contact(world: World, thing: Thing, point: Point, normal: Point) -> Contact:
+    nx, ny = normal
+    vx, vy = thing.velocity_at(*point)
+    angle = 90.0
+    if world.view is View.SIDE:
+        angle = math.degrees(math.atan2(abs(nx), ny))
+        if ny > 0:
+            vx, vy = vx + ny * thing.conveyor[0], vy - nx * thing.conveyor[0]
+    return Contact(
+        Vec2d(*point), Vec2d(nx, ny), angle, thing.friction, thing.tags, Vec2d(vx, vy), thing
+    )
+
+
+def raycast(rules: Probe, origin: Point, direction: Point, distance: float) -> Contact | None:
+    """Return the first surface along a unit `direction` that would stop the probe `rules`.
+
+    A ray that starts inside a solid strikes it at once.
+    """
+    probe, world = rules.with_capsule(RAY), rules.world
+    (x, y), (ux, uy) = origin, direction
+    if buried := probe.overlaps(x, y, _BURIED):
+        return contact(world, buried[0].hull.thing, origin, (-ux, -uy))
+    distance = min(distance, _farthest(world, x, y))
+    travelled = 0.0
+    while travelled < distance:
+        stride = min(distance - travelled, max(_RAY_STRIDE, travelled)) + 2 * _HAIR
+        if hit := probe.cast(x + ux * travelled, y + uy * travelled, ux * stride, uy * stride):
+            travelled += stride * hit.fraction + _hair_error(hit, ux, uy)
+            point = x + ux * travelled, y + uy * travelled
+            return contact(world, hit.hull.thing, point, hit.face_normal() or (hit.nx, hit.ny))
+        travelled += stride
+    return None
+
+
+def _hair_error(hit: Hit, ux: float, uy: float) -> float:
+    """Return how much further a ray of no thickness would have gone."""
+    return _HAIR * (1 - hit.ny) / max(-hit.nx * ux - hit.ny * uy, 0.01)
+
+
+def zone_at(world: World, tag: str, x: float, y: float) -> Thing | None:
+    zones = (thing for thing in world.fixtures_within(x, y, x, y) if thing.is_zone)
+    return next((zone for zone in zones if tag in zone.tags and zone.contains(x, y)), None)
+
+
+def nearest(world: World, tag: str, x: float, y: float, within: float) -> Thing | None:
+    """Return the tagged thing whose outline is closest to a point."""
+    within = min(within, _farthest(world, x, y))
+    region = x - within, y - within, x + within, y + within
+    best, least = None, within
+    for thing in (*world.fixtures_within(*region), *world.props_within(*region)):
+        if tag in thing.tags:
+            distance = min(hull.survey(x, y).gap for hull in thing.hulls(_POINT))
+            if distance < least or (best is None and distance == least):
+                best, least = thing, distance
+    return best
+
+
+def _farthest(world: World, x: float, y: float) -> float:
+    """Return a distance beyond which there is nothing to find."""
+    left, bottom, right, top = world.bounds
+    return math.hypot(max(x - left, right - x), max(y - bottom, top - y)) + 1000.0

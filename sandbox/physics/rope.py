@@ -1,0 +1,50 @@
+"""A rope that pulls and never pushes."""
+
+from typing import NamedTuple
+
+from pymunk import Vec2d
+
+from sandbox.physics.things import Anchor
+
+FASTEST_REEL = 60.0  # m/s: a rope that is much too short hauls the body in, it does not teleport.
+
+
+class Rope(NamedTuple):
+    anchor: Anchor | Vec2d
+    length: float
+
+    def restrain(
+        self, center: Vec2d, move: Vec2d, velocity: Vec2d, dt: float
+    ) -> tuple[Vec2d, Vec2d] | None:
+        """Return the move and end velocity that a taut rope allows, or None if it is slack.
+
+        Pulling along the rope as it lay at the start of the tick keeps a swing's energy.
+        Pulling towards where the body ends up would lose some on every tick.
+        """
+        anchor, anchor_velocity = Vec2d(*self.anchor), Vec2d.zero()
+        if isinstance(self.anchor, Anchor):
+            if not self.anchor:
+                return None
+            anchor_velocity = self.anchor.velocity
+        outward, distance = (center - anchor).normalized_and_length()
+        next_anchor = anchor + anchor_velocity * dt
+        free_end = center + move - next_anchor
+        if free_end.length <= self.length:
+            return None
+
+        span = max(self.length, distance)
+        end = free_end
+        if free_end.length > span:
+            room = span**2 - free_end.cross(outward) ** 2
+            if room > 0 and free_end.dot(outward) > 0:
+                end = free_end - outward * (free_end.dot(outward) - room**0.5)
+            else:
+                end = free_end.scale_to_length(span)
+        velocity += (end - free_end) / dt
+        outward, distance = end.normalized_and_length()
+        stretching = (velocity - anchor_velocity).dot(outward)
+        velocity -= outward * (stretching if end != free_end else max(stretching, 0.0))
+
+        # Reeling moves the body without giving it speed, so a wall in the way stores none.
+        end = outward * max(self.length, distance - FASTEST_REEL * dt)
+        return next_anchor + end - center, velocity

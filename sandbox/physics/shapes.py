@@ -1,0 +1,111 @@
+"""Pymunk's shapes for things and characters, and the rules for which of them collide.
+
+Shapes carry plain numbers and the callbacks read nothing else, so a space can be pickled.
+"""
+
+import math
+from typing import Any
+
+import pymunk
+from pymunk import Vec2d
+
+from sandbox.levels.polygons import Outline, centroid, corners, edges, turn
+from sandbox.physics.hull import Capsule
+from sandbox.physics.things import Thing
+
+PLAIN, ONE_WAY, PROP, CHARACTER = range(4)  # Collision types.
+_SOLIDS, _PROPS, _CHARACTERS = 1, 2, 4  # Filter bits.
+
+SOLVER_SLOP = 0.002  # m; Pymunk's default would be ten centimetres.
+# The sweep leaves a character exactly touching, which the solver may not count. Its shape is
+# this much larger, and each contact is then moved back.
+CONTACT_MARGIN = 0.01  # m
+_BEVEL = 0.04  # m; square corners catch on the seams between floor tiles.
+
+
+def thing_shapes(thing: Thing, body: pymunk.Body, side_view: bool) -> list[pymunk.Shape]:
+    """Make a thing's shapes: about its centroid if it moves, in the world's frame if not."""
+    origin = Vec2d(*thing.home[:2]) if thing.moves else Vec2d.zero()
+    shapes: list[pymunk.Shape] = []
+    for part in thing.parts:
+        local = tuple(point - origin for point in part)
+        if thing.blueprint.radius:
+            shapes.append(pymunk.Circle(body, thing.blueprint.radius, local[0]))
+        else:
+            bevel = min(_BEVEL, inner_radius(local) / 4) if thing.is_prop else 0.0
+            shapes.append(pymunk.Poly(body, _inset(local, bevel), radius=bevel))
+    for shape in shapes:
+        shape.thing_index = thing.index
+        shape.friction = thing.friction if side_view else 0.1
+        shape.collision_type = PROP if thing.is_prop else ONE_WAY if thing.one_way else PLAIN
+        shape.filter = pymunk.ShapeFilter(categories=_PROPS if thing.is_prop else _SOLIDS)
+        if side_view:
+            shape.surface_velocity = thing.conveyor[0], 0.0
+        if not thing.is_prop:
+            shape.filter = shape.filter._replace(mask=_PROPS | _CHARACTERS)
+    return shapes
+
+
+def character_shape(body: pymunk.Body, capsule: Capsule) -> pymunk.Shape:
+    radius, half = capsule.radius + CONTACT_MARGIN, capsule.spine / 2
+    shape: pymunk.Shape = (
+        pymunk.Circle(body, radius) if half < 1e-3 else _capsule(body, half, radius)
+    )
+    meets = _PROPS | (_SOLIDS if body.body_type == pymunk.Body.DYNAMIC else 0)
+    shape.filter = pymunk.ShapeFilter(categories=_CHARACTERS, mask=meets)
+    shape.collision_type = CHARACTER
+    shape.meets = ()
+    shape.stands_on = None
+    return shape
+
+
+def _capsule(body: pymunk.Body, half: float, radius: float) -> pymunk.Poly:
+    """A `Segment` exactly in line with a box's edge gets wrong contacts; a thin `Poly` does not."""
+    core = [(-1e-3, -half), (1e-3, -half), (1e-3, half), (-1e-3, half)]
+    return pymunk.Poly(body, core, radius=radius - 1e-3)
+
+
+def add_collision_rules(space: pymunk.Space) -> None:
+    space.on_collision(CHARACTER, None, pre_solve=_shape_character_contact)
+    space.on_collision(ONE_WAY, PROP, begin=_hold_from_above)
+
+
+def _shape_character_contact(arbiter: pymunk.Arbiter, space: pymunk.Space, data: Any) -> None:
+    character, other = arbiter.shapes
+    arbiter.process_collision = other.thing_index in character.meets
+    contacts = arbiter.contact_point_set
+    first = min(contacts.points, key=lambda point: point.distance)
+    depth = -first.distance - CONTACT_MARGIN
+    if other.thing_index == character.stands_on and contacts.normal.y < 0:
+        # Feet grip: weight goes straight down, and does not squirt a crate out by its corner.
+        contacts.normal = Vec2d(0.0, -1.0)
+    first.point_a = first.point_b + contacts.normal * depth
+    contacts.points = (first,) * len(contacts.points)
+    arbiter.contact_point_set = contacts
+
+
+def _hold_from_above(arbiter: pymunk.Arbiter, space: pymunk.Space, data: Any) -> None:
+    platform, prop = arbiter.bodies
+    rising = (prop.velocity - platform.velocity).dot(arbiter.normal) > 0.5
+    if arbiter.normal.y < 0.2 or rising:
+        arbiter.process_collision = False
+
+
+def inner_radius(part: Outline) -> float:
+    """Return the distance from a convex part's centroid to its nearest edge.
+
+    >>> inner_radius(((0, 0), (4, 0), (4, 1), (0, 1)))
+    0.5
+    """
+    center = centroid(part)
+    return min(turn(a, b, center) / math.dist(a, b) for a, b in edges(part))
+
+
+def _inset(part: Outline, distance: float) -> list[Vec2d]:
+    """Move every edge inwards, so that rounding by `distance` restores the size."""
+    points = []
+    for before, point, after in corners([Vec2d(*point) for point in part]):
+        arriving = (Vec2d(*point) - before).perpendicular_normal()
+        leaving = (after - Vec2d(*point)).perpendicular_normal()
+        points.append(point + (arriving + leaving) * (distance / (1 + arriving.dot(leaving))))
+    return points

@@ -1,0 +1,326 @@
+"""The solids, props and zones of a running level, and what a character learns by touching them."""
+
+from __future__ import annotations
+
+import math
+from bisect import bisect_right
+from collections.abc import Hashable, Iterator
+from functools import cached_property
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from pymunk import Vec2d
+
+from sandbox.levels.model import Blueprint, Bounds, Point
+from sandbox.levels.polygons import Outline, bounds_of, centroid, contains, convex_parts
+from sandbox.physics.clock import Clock
+from sandbox.physics.hull import Capsule, Hull
+
+Pose = tuple[float, float, float]  # The centroid's x and y, and an angle in radians.
+
+_CAPSULES_REMEMBERED = 8
+
+
+class Thing:
+    """A solid, prop or zone. Modules use `name`, `tags`, `position`, `bounds` and `anchor`."""
+
+    moves = False
+    is_prop = False
+    gone = False
+    default_friction = 1.0
+
+    def __init__(self, blueprint: Blueprint, index: int) -> None:
+        self.blueprint = blueprint
+        self.index = index
+        self.name = blueprint.name
+        self.tags = blueprint.tags
+        self.top = blueprint.top
+        self.is_zone = blueprint.kind == "zone"
+        self.one_way = "one_way" in blueprint.tags
+        self.conveyor = blueprint.conveyor
+        self.friction = self.default_friction if blueprint.friction is None else blueprint.friction
+        self._hulls: dict[Capsule, list[Hull]] = {}
+
+    def __repr__(self) -> str:
+        return f"<{self.blueprint.kind} {self.name or self.index}>"
+
+    def __bool__(self) -> bool:
+        return not self.gone
+
+    @property
+    def position(self) -> Vec2d:
+        """The centroid."""
+        return Vec2d(*self.pose[:2])
+
+    @property
+    def bounds(self) -> Bounds:
+        return bounds_of(self.outline, self.blueprint.radius)
+
+    def anchor(self, point: Point) -> Anchor:
+        """Return a point that starts at `point` and rides this thing from then on."""
+        x, y, angle = self.pose
+        return Anchor(self, Vec2d(point[0] - x, point[1] - y).rotated(-angle))
+
+    @property
+    def identity(self) -> Hashable:
+        """What makes this the same thing after the level has been edited."""
+        return self.blueprint.kind, self.name or self.blueprint.points
+
+    @cached_property
+    def shapes_floor(self) -> bool:
+        """Whether this is a zone that makes the top-down floor slippery, moving or missing."""
+        special = self.blueprint.friction is not None or any(self.conveyor) or "pit" in self.tags
+        return self.is_zone and special
+
+    @cached_property
+    def home(self) -> Pose:
+        """The pose in which the level drew it."""
+        return *centroid(self.blueprint.points), 0.0
+
+    @property
+    def pose(self) -> Pose:
+        return self.home
+
+    @property
+    def outline(self) -> Outline:
+        return self.blueprint.points
+
+    @cached_property
+    def parts(self) -> list[Outline]:
+        """Its convex parts, at home."""
+        return convex_parts(self.blueprint.points)
+
+    @property
+    def territory(self) -> Bounds:
+        """A box that holds everywhere that it can ever be."""
+        return self.bounds
+
+    def contains(self, x: float, y: float) -> bool:
+        if self.blueprint.radius:
+            return math.dist(self.outline[0], (x, y)) <= self.blueprint.radius
+        return contains(self.outline, x, y)
+
+    def hulls(self, capsule: Capsule) -> list[Hull]:
+        hulls = self._hulls.get(capsule)
+        if hulls is None:
+            if len(self._hulls) >= _CAPSULES_REMEMBERED:
+                self._hulls.clear()
+            radius = self.blueprint.radius
+            hulls = [Hull(self, self.placed(part), radius, capsule) for part in self.parts]
+            self._hulls[capsule] = hulls
+        return hulls
+
+    def placed(self, points: Outline, pose: Pose | None = None) -> Outline:
+        """Move points from where the level drew them to the thing's pose, or to another."""
+        return points
+
+    def velocity_at(self, x: float, y: float) -> Point:
+        return 0.0, 0.0
+
+    def drift(self, x: float, y: float) -> Point:
+        """Return how far the last tick carried a point that was riding this thing."""
+        return 0.0, 0.0
+
+
+class MovingThing(Thing):
+    """A thing whose pose changes. Subclasses say how."""
+
+    moves = True
+
+    def __init__(self, blueprint: Blueprint, index: int) -> None:
+        super().__init__(blueprint, index)
+        self.reach = blueprint.radius + max(math.dist(p, self.home[:2]) for p in blueprint.points)
+        self._hulls_pose = self.home
+
+    @property
+    def last_pose(self) -> Pose:
+        raise NotImplementedError
+
+    @property
+    def outline(self) -> Outline:
+        return self.placed(self.blueprint.points)
+
+    def is_near(self, left: float, bottom: float, right: float, top: float) -> bool:
+        """Say whether it might have been in a region at any time during the last tick."""
+        (x, y, _), (last_x, last_y, _) = self.pose, self.last_pose
+        reach = self.reach + abs(x - last_x) + abs(y - last_y)
+        return left - reach < x < right + reach and bottom - reach < y < top + reach
+
+    def hulls(self, capsule: Capsule) -> list[Hull]:
+        if self._hulls_pose != self.pose:
+            self._hulls_pose = self.pose
+            self._hulls.clear()
+        return super().hulls(capsule)
+
+    def placed(self, points: Outline, pose: Pose | None = None) -> Outline:
+        return _carried(points, self.home, pose or self.pose)
+
+    def drift(self, x: float, y: float) -> Point:
+        ((new_x, new_y),) = _carried(((x, y),), self.last_pose, self.pose)
+        return new_x - x, new_y - y
+
+
+class Platform(MovingThing):
+    """A solid that follows a path or spins. Its pose depends on the time alone."""
+
+    def __init__(self, blueprint: Blueprint, index: int, clock: Clock) -> None:
+        super().__init__(blueprint, index)
+        self._clock = clock
+        self._path = blueprint.path or ((0.0, 0.0),)
+        legs = map(math.dist, self._path, self._path[1:])
+        self._distances = list(accumulate(legs, initial=0.0))
+        self._tick = -1
+        self._poses = self.home, self.home
+
+    @property
+    def pose(self) -> Pose:
+        return self._current_poses()[1]
+
+    @property
+    def last_pose(self) -> Pose:
+        return self._current_poses()[0]
+
+    @property
+    def territory(self) -> Bounds:
+        if self.blueprint.spin:
+            drawn = bounds_of([self.home[:2]], self.reach)
+        else:
+            drawn = bounds_of(self.blueprint.points, self.blueprint.radius)
+        return Bounds(*(a + b for a, b in zip(drawn, bounds_of(self._path), strict=True)))
+
+    def pose_at(self, tick: int) -> Pose:
+        time = tick / self._clock.rate
+        x, y = self._path[0]
+        if length := self._distances[-1]:
+            travelled = length - abs(self.blueprint.speed * time % (2 * length) - length)
+            leg = min(bisect_right(self._distances, travelled), len(self._path) - 1)
+            start, end = self._distances[leg - 1 : leg + 1]
+            share = (travelled - start) / (end - start) if end > start else 1.0
+            (x, y), (next_x, next_y) = self._path[leg - 1 : leg + 1]
+            x, y = x + (next_x - x) * share, y + (next_y - y) * share
+        return self.home[0] + x, self.home[1] + y, math.radians(self.blueprint.spin * time)
+
+    def velocity_at(self, x: float, y: float) -> Point:
+        before, after = self._current_poses() if self._clock.tick else map(self.pose_at, (0, 1))
+        rate, spin = self._clock.rate, math.radians(self.blueprint.spin)
+        return (
+            (after[0] - before[0]) * rate - spin * (y - after[1]),
+            (after[1] - before[1]) * rate + spin * (x - after[0]),
+        )
+
+    def _current_poses(self) -> tuple[Pose, Pose]:
+        tick = self._clock.tick
+        if tick != self._tick:
+            self._tick = tick
+            self._poses = self.pose_at(max(tick - 1, 0)), self.pose_at(tick)
+        return self._poses
+
+
+class PropMotion(NamedTuple):
+    pose: Pose
+    last_pose: Pose
+    velocity: Point = (0.0, 0.0)
+    spin: float = 0.0
+    gone: bool = False
+
+
+class Prop(MovingThing):
+    """A loose object. The solver moves it and writes the result to `motion`."""
+
+    is_prop = True
+    default_friction = 0.6
+
+    def __init__(self, blueprint: Blueprint, index: int) -> None:
+        super().__init__(blueprint, index)
+        self.motion = PropMotion(self.home, self.home)
+
+    @property
+    def gone(self) -> bool:  # type: ignore[override]
+        return self.motion.gone
+
+    @property
+    def pose(self) -> Pose:
+        return self.motion.pose
+
+    @property
+    def last_pose(self) -> Pose:
+        return self.motion.last_pose
+
+    def velocity_at(self, x: float, y: float) -> Point:
+        (center_x, center_y, _), _, (vx, vy), spin, _ = self.motion
+        return vx - spin * (y - center_y), vy + spin * (x - center_x)
+
+
+def _carried(points: Outline, old: Pose, new: Pose) -> Outline:
+    (old_x, old_y, old_angle), (new_x, new_y, new_angle) = old, new
+    cos, sin = math.cos(new_angle - old_angle), math.sin(new_angle - old_angle)
+    return tuple(
+        (
+            new_x + cos * (x - old_x) - sin * (y - old_y),
+            new_y + sin * (x - old_x) + cos * (y - old_y),
+        )
+        for x, y in points
+    )
+
+
+class Anchor:
+    """A point that rides a thing. It works wherever a vector does, and is false once the thing
+    is gone."""
+
+    __slots__ = ("_offset", "thing")
+
+    def __init__(self, thing: Thing, offset: Vec2d) -> None:
+        self.thing = thing
+        self._offset = offset
+
+    @property
+    def position(self) -> Vec2d:
+        x, y, angle = self.thing.pose
+        return self._offset.rotated(angle) + Vec2d(x, y)
+
+    @property
+    def velocity(self) -> Vec2d:
+        return Vec2d(*self.thing.velocity_at(*self.position))
+
+    def __bool__(self) -> bool:
+        return not self.thing.gone
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(self.position, name)
+
+    def __len__(self) -> int:
+        return 2
+
+    def __iter__(self) -> Iterator[float]:
+        return iter(self.position)
+
+    def __getitem__(self, axis: int) -> float:
+        return self.position[axis]
+
+    def __add__(self, other: Point) -> Vec2d:
+        return self.position + other
+
+    def __sub__(self, other: Point) -> Vec2d:
+        return self.position - other
+
+    __radd__ = __add__
+
+    def __rsub__(self, other: Point) -> Vec2d:
+        return other - self.position
+
+    def __repr__(self) -> str:
+        return f"Anchor({self.position.x:g}, {self.position.y:g})"
+
+
+class Contact(NamedTuple):
+    """A surface that was touched, or struck by a ray."""
+
+    point: Vec2d
+    normal: Vec2d
+    angle: float  # Degrees from level: 0 for a floor, 90 for a wall, 180 for a ceiling.
+    friction: float
+    tags: frozenset[str]
+    velocity: Vec2d
+    thing: Thing | None  # None only for the open floor of the top-down view.
