@@ -1,0 +1,46 @@
+from sandbox import Decline, Motor, MovementModule, param
+
+
+class Skid(MovementModule):
+    """At speed, letting go of the stick or pulling it back digs the heels in."""
+
+    enabled = False
+    priority = 15
+    animator_id = 12
+    needs = ("heading_walk",)
+
+    minimum_speed = param(
+        5.4, min=0, max=100, unit="m/s", slider=(0, 15), help="Slower just turns."
+    )
+    reversal_angle = param(100.0, min=0, max=180, unit="°", help="From the facing to the stick.")
+    turnaround_speed = param(0.0, min=0, max=30, unit="m/s", help="0: heading walk's start speed.")
+    deceleration = param(
+        40.5, min=0, max=1000, unit="m/s²", slider=(0, 120), help="Times friction."
+    )
+
+    stopped = False
+
+    def wants_control(self, motor: Motor) -> bool | Decline:
+        if not motor.grounded:
+            return Decline("in the air")
+        skidding = self.active and not self.stopped
+        speed = motor.planar_velocity.length
+        if not skidding and (speed < self.minimum_speed - 1e-9 or not speed):
+            return Decline("too slow")
+        return not motor.wish or self.reversing(motor) or Decline("stick is ahead")
+
+    def reversing(self, motor: Motor) -> bool:
+        angle = abs(motor.facing.get_angle_degrees_between(motor.wish))
+        return bool(motor.wish) and angle >= self.reversal_angle - 1e-6
+
+    def tick(self, motor: Motor, dt: float) -> None:
+        if not (motor.grounded and motor.ground):  # It has just jumped.
+            return
+        direction, speed = motor.planar_velocity.normalized_and_length()
+        speed -= self.deceleration * motor.ground.friction * dt
+        self.stopped = speed <= 1e-9
+        motor.planar_velocity = direction * max(speed, 0)
+        if self.stopped and motor.wish:
+            motor.facing = motor.wish
+            start = self.turnaround_speed or motor.module("heading_walk").start_speed
+            motor.planar_velocity = motor.facing * start

@@ -1,0 +1,40 @@
+from sandbox import Contact, Decline, LocomotionCategory, Motor, MovementModule, param
+
+
+class Slide(MovementModule):
+    """Slide down whatever is too steep to stand on."""
+
+    priority = 12
+    category = LocomotionCategory.AIRBORNE
+    animator_id = 11
+    views = ("side",)
+
+    steepest = param(80.0, min=0, max=90, unit="°", help="Beyond this it is a wall, not a slope.")
+    drag = param(
+        0.5, min=0, max=10, unit="1/s", help="Slows the slide, times the slope's friction."
+    )
+    max_speed = param(18.0, min=0.5, max=60, unit="m/s", help="Fastest slide.")
+
+    def wants_control(self, motor: Motor) -> bool | Decline:
+        if motor.grounded:
+            return Decline("ground is walkable")
+        if not self.slope(motor):
+            return Decline("no steep slope")
+        return motor.vertical_speed <= 0 or Decline("still rising")
+
+    def tick(self, motor: Motor, dt: float) -> None:
+        slope = self.slope(motor)
+        if slope is None or motor.vertical_speed > 0:  # A coyote jump has just left it.
+            return
+        downhill = slope.normal.perpendicular() * (-1 if slope.normal.x > 0 else 1)
+        speed = max((motor.velocity - slope.velocity).dot(downhill), 0)
+        speed = min(speed / (1 + self.drag * slope.friction * dt), self.max_speed)
+        # Gravity is the motor's job: it speeds the slide up by its share along the slope.
+        motor.velocity = slope.velocity + downhill * speed
+        motor.facing = downhill
+        motor.pose(angle=slope.angle * (0.35 if downhill.x > 0 else -0.35))
+        motor.watch("slope", round(slope.angle, 1))
+
+    def slope(self, motor: Motor) -> Contact | None:
+        wall = motor.wall
+        return wall if wall and wall.angle <= self.steepest else None

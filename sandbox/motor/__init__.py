@@ -1,0 +1,1 @@
+"""The tick, arbitration, core walk and jump, and what modules are written against."""

@@ -1,0 +1,140 @@
+"""The motor's own keys in a character file. These defaults are what an empty file gives."""
+
+from collections.abc import Mapping
+from math import inf
+from typing import Any, NoReturn, cast
+
+from sandbox.motor.parameters import HasParameters, Param, param, parameters_of
+
+Tuning = Mapping[str, Any]  # Values by dotted key: "walk.speed", "modules.dash.priority".
+
+
+class Section(HasParameters):
+    def __init__(self, name: str, tuning: Tuning) -> None:
+        for key, declared in parameters_of(type(self)).items():
+            object.__setattr__(self, key, tuning.get(f"{name}.{key}", declared.default))
+
+    def __setattr__(self, key: str, value: object) -> NoReturn:
+        raise AttributeError(f"config is read only; change {key!r} with motor.override")
+
+
+class BodyConfig(Section):
+    physics = cast(
+        str,
+        Param(
+            "kinematic",
+            choices=("kinematic", "dynamic"),
+            aliases={"character": "kinematic"},
+            help="Props shove a dynamic body and feel its weight. They cannot move a kinematic.",
+        ),
+    )
+    width = param(0.6, min=0.05, max=20, unit="m", slider=(0.2, 2), help="Across the collider.")
+    height = param(1.8, min=0.05, max=20, unit="m", slider=(0.4, 3), help="Feet to crown.")
+    mass = param(
+        70.0, min=0.1, max=1e5, unit="kg", slider=(5, 300),
+        help="Light is shoved far; heavy tips see-saws. Dynamic body only.",
+    )  # fmt: skip
+    push_force = param(
+        1500.0, min=0, max=1e9, unit="N", slider=(0, 10000),
+        help="The hardest push on a prop. At 0 every crate is a wall.",
+    )  # fmt: skip
+    max_slope = param(46.0, min=0, max=89, unit="°", help="Anything steeper is a wall.")
+    step_height = param(
+        0.3, min=0, max=10, unit="m", slider=(0, 1),
+        help="The tallest step walked up, and the longest drop walked down.",
+    )  # fmt: skip
+    corner_correction = param(
+        0.0, min=0, max=2, unit="m", slider=(0, 0.6),
+        help="How far a jump is nudged round an edge that the head only just caught.",
+    )  # fmt: skip
+
+
+def _cap(help: str) -> float:
+    return param(inf, min=0, unit="m/s²", slider=(0, 200), help=help)
+
+
+def _speed(default: float, help: str) -> float:
+    return param(default, min=0, max=1000, unit="m/s", slider=(0, 20), help=help)
+
+
+class WalkConfig(Section):
+    speed = _speed(4.0, "With the stick fully over.")
+    sprint_speed = _speed(8.0, "The same, while sprint is held.")
+    accel_lerp = param(
+        1.0, min=0.01, max=1, help="Share of the way to the target per 1/60 s. Low feels like soap."
+    )
+    air_control = param(
+        0.3, min=0, max=1, help="Share of the speed aimed for in the air. Below 1, jumps slow down."
+    )
+    acceleration = _cap("Speeding up and turning on the ground.")
+    deceleration = _cap("Stopping or reversing on the ground.")
+    air_acceleration = _cap("Any steering in the air. At 0 a jump is a commitment.")
+    overspeed_deceleration = _cap(
+        "Braking while faster than the target and not steering against it. Low keeps momentum."
+    )
+    grip = param(
+        60.0, min=0, max=1e6, unit="m/s²", slider=(0, 200),
+        help="Stands in for an infinite cap where friction is below 1.",
+    )  # fmt: skip
+    steering = param(
+        "world",
+        choices=("world", "local"),
+        help="Top-down: local faces the aim, and the stick means forward and sideways.",
+    )
+
+
+class JumpConfig(Section):
+    enabled = param(True, help="Off also turns air control off.")
+    height = param(2.0, min=0, max=1000, unit="m", slider=(0, 6), help="With the button held.")
+    max_jumps = param(1, min=0, max=1000, slider=(0, 5), help="2 is a double jump.")
+    coyote_time = param(
+        0.1, min=0, max=10, unit="s", slider=(0, 0.4),
+        help="How late after an edge a jump still works.",
+    )  # fmt: skip
+    buffer_time = param(
+        0.1, min=0, max=10, unit="s", slider=(0, 0.4),
+        help="How early before landing a press still counts.",
+    )  # fmt: skip
+    release_gravity = param(
+        1.0, min=1, max=100, unit="×", slider=(1, 8),
+        help="Gravity while rising with the button let go. Above 1, a tap is a hop.",
+    )  # fmt: skip
+
+
+class FallConfig(Section):
+    gravity = param(
+        25.0, min=0, max=10000, unit="m/s²", slider=(1, 120),
+        help="Higher is snappier; the jump keeps its height.",
+    )  # fmt: skip
+    max_speed = param(40.0, min=0, max=10000, unit="m/s", slider=(1, 60), help="Fastest fall.")
+    multiplier = param(
+        1.0, min=0.01, max=100, unit="×", slider=(0.5, 4),
+        help="Gravity on the way down. Above 1, it falls faster than it rises.",
+    )  # fmt: skip
+    apex_speed = param(
+        0.0, min=0, max=1000, unit="m/s", slider=(0, 8),
+        help="Slower than this, a held jump is at its apex.",
+    )  # fmt: skip
+    apex_gravity = param(
+        1.0, min=0.01, max=1, unit="×", help="Gravity at that apex. Low hangs in the air."
+    )
+
+
+class Config:
+    """A character's values with overrides applied, as in `motor.config.walk.speed`."""
+
+    __slots__ = ("body", "fall", "jump", "walk")
+
+    def __init__(self, tuning: Tuning) -> None:
+        self.body = BodyConfig("body", tuning)
+        self.walk = WalkConfig("walk", tuning)
+        self.jump = JumpConfig("jump", tuning)
+        self.fall = FallConfig("fall", tuning)
+
+
+SECTIONS = {"body": BodyConfig, "walk": WalkConfig, "jump": JumpConfig, "fall": FallConfig}
+CORE_KEYS: dict[str, Param] = {
+    f"{name}.{key}": declared
+    for name, section in SECTIONS.items()
+    for key, declared in parameters_of(section).items()
+}

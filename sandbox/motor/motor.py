@@ -1,0 +1,337 @@
+"""All that a module can read, ask and do."""
+
+from __future__ import annotations
+
+import math
+from random import Random
+from typing import TYPE_CHECKING, Any
+
+from pymunk import Vec2d
+
+from sandbox.files.problems import unknown
+from sandbox.levels.model import Point, View
+from sandbox.motor.arbitration import Verdict, verdicts
+from sandbox.motor.config import CORE_KEYS, Config
+from sandbox.motor.input import Input
+from sandbox.motor.module import LocomotionCategory
+from sandbox.motor.numbers import FASTEST, finite, finite_pair, not_negative
+from sandbox.motor.parameters import Param
+from sandbox.physics import queries
+from sandbox.physics.rope import Rope
+from sandbox.physics.things import Anchor, Contact, Thing
+
+if TYPE_CHECKING:
+    from sandbox.motor.engine import Engine
+    from sandbox.physics.mover import Mover
+
+_STANDING_STILL = 0.01  # m/s
+
+
+class Motor:
+    """One player's character. Metres, seconds and degrees, with y up."""
+
+    __slots__ = ("_engine",)
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+
+    # Read
+
+    @property
+    def position(self) -> Vec2d:
+        """From the side, the feet. Top-down, the centre."""
+        mover = self._engine.mover
+        return Vec2d(mover.x, mover.y)
+
+    @property
+    def center(self) -> Vec2d:
+        return Vec2d(*self._engine.mover.center)
+
+    @property
+    def elevation(self) -> float:
+        """Top-down, the height above the floor. From the side it is always 0."""
+        return self._engine.mover.z
+
+    @property
+    def height(self) -> float:
+        """The body's height now, which `resize` may have changed."""
+        return self._engine.mover.height
+
+    @property
+    def grounded(self) -> bool:
+        return self._engine.mover.grounded
+
+    @property
+    def ground(self) -> Contact | None:
+        return self._engine.mover.ground()
+
+    @property
+    def wall(self) -> Contact | None:
+        """A surface within 5 cm that is too steep to stand on, pushed at or not."""
+        return self._engine.mover.senses().wall
+
+    @property
+    def ceiling(self) -> Contact | None:
+        return self._engine.mover.senses().ceiling
+
+    @property
+    def input(self) -> Input:
+        return self._engine.input
+
+    @property
+    def wish(self) -> Vec2d:
+        """The planar part of the stick, no longer than 1."""
+        self._engine.settings()
+        return Vec2d(*self._engine.wish())
+
+    @property
+    def view(self) -> View:
+        return self._engine.world.view
+
+    @property
+    def time(self) -> float:
+        return self._engine.clock.time
+
+    @property
+    def state(self) -> str:
+        """One of idle, walking, jumping and falling."""
+        mover = self._engine.mover
+        if not mover.grounded:
+            return "jumping" if mover.vertical > 0 else "falling"
+        return "walking" if math.hypot(mover.vx, mover.vy) > _STANDING_STILL else "idle"
+
+    @property
+    def mode_name(self) -> str:
+        return self._engine.roster.active.name
+
+    @property
+    def mode_time(self) -> float:
+        """Seconds since the active mode was entered."""
+        clock = self._engine.clock
+        return (clock.tick - self._engine.roster.entered_at) / clock.rate
+
+    @property
+    def next_mode_name(self) -> str | None:
+        """During `exit`, the mode that is taking over."""
+        return self._engine.roster.next_name
+
+    @property
+    def category(self) -> LocomotionCategory:
+        return self._engine.traits[0]
+
+    @property
+    def animator_id(self) -> int:
+        return self._engine.traits[1]
+
+    @property
+    def contenders(self) -> list[Verdict]:
+        """Every movement module's verdict from the last tick, in arbitration order."""
+        return verdicts(self._engine.roster)
+
+    @property
+    def config(self) -> Config:
+        return self._engine.settings()
+
+    @property
+    def random(self) -> Random:
+        """Seeded, and rewound with time."""
+        # Frames are not ticks, so drawing must not advance it.
+        return Random() if self._engine.only_looking == "draw" else self._engine.random
+
+    def module(self, name: str) -> Any:
+        """Return this player's instance of another module, or None if there is no such file."""
+        seat = self._engine.roster.seats.get(name)
+        return None if seat is None else seat.module
+
+    # Read and write
+
+    @property
+    def velocity(self) -> Vec2d:
+        """On screen, relative to the ground stood on."""
+        return Vec2d(*self._engine.mover.screen_velocity())
+
+    @velocity.setter
+    def velocity(self, value: Point) -> None:
+        self._act().set_screen_velocity(*finite_pair(value, "velocity", FASTEST))
+
+    @property
+    def planar_velocity(self) -> Vec2d:
+        """Along the ground. From the side its y is 0."""
+        mover = self._engine.mover
+        return Vec2d(mover.vx, mover.vy)
+
+    @planar_velocity.setter
+    def planar_velocity(self, value: Point) -> None:
+        mover, (x, y) = self._act(), finite_pair(value, "planar_velocity", FASTEST)
+        mover.vx, mover.vy = x, 0.0 if self._engine.side_view else y
+
+    @property
+    def vertical_speed(self) -> float:
+        return self._engine.mover.vertical
+
+    @vertical_speed.setter
+    def vertical_speed(self, value: float) -> None:
+        self._act().vertical = finite(value, "vertical_speed", FASTEST)
+
+    @property
+    def facing(self) -> Vec2d:
+        return Vec2d(*self._engine.facing)
+
+    @facing.setter
+    def facing(self, value: Point) -> None:
+        self._act()
+        self._engine.face(*finite_pair(value, "facing"))
+
+    # Ask the world
+
+    def zone(self, tag: str, at: Point | None = None) -> Thing | None:
+        """Return a zone with this tag that the body overlaps, or that holds the point `at`."""
+        engine, tag = self._engine, tag.lower()
+        if at is not None:
+            return queries.zone_at(engine.world, tag, *finite_pair(at, "at"))
+        engine.settings()
+        return next((zone for zone in engine.mover.zones() if tag in zone.tags), None)
+
+    def nearest(self, tag: str, within: float) -> Thing | None:
+        """Return the thing with this tag whose outline is closest to `center`."""
+        x, y = self._engine.mover.center
+        return queries.nearest(
+            self._engine.world, tag.lower(), x, y, not_negative(within, "within")
+        )
+
+    def raycast(self, origin: Point, direction: Point, distance: float) -> Contact | None:
+        """Return the first surface that would stop the body. Zones are not struck."""
+        self._engine.settings()
+        heading = Vec2d(*finite_pair(direction, "direction")).normalized()
+        start, reach = finite_pair(origin, "origin"), not_negative(distance, "distance")
+        return queries.raycast(self._engine.mover.probe, start, heading, reach) if heading else None
+
+    def fits(self, height: float | None = None, at: Point | None = None) -> bool:
+        """Say whether there is room for the body at another height or position."""
+        self._engine.settings()
+        mover = self._engine.mover
+        tall = mover.height if height is None else _size("height", height)
+        return mover.fits(
+            mover.width, tall, *finite_pair(self.position if at is None else at, "at")
+        )
+
+    # Act once
+
+    def walk(self, dt: float) -> None:
+        """Steer as core walk does."""
+        self._act()
+        self._engine.walk(max(finite(dt, "dt"), 0.0))
+
+    def launch(self, vertical_speed: float) -> None:
+        """Leave the ground. It spends coyote time and the jump press, but no air jump."""
+        speed = finite(vertical_speed, "the launch speed", FASTEST)
+        self._engine.jump.launch(self._act(), self._engine.input, speed)
+
+    def push(self, delta_velocity: Point) -> None:
+        self.velocity += finite_pair(delta_velocity, "a push", FASTEST)
+
+    def refill_jumps(self) -> None:
+        """Give the air jumps back."""
+        self._act()
+        self._engine.jump.air_jumps_used = 0
+
+    def teleport(self, position: Point) -> None:
+        """Go to `position`, or the nearest place with room. The velocity is kept."""
+        self._engine.settings()
+        self._act().teleport(*finite_pair(position, "a teleport's position"))
+
+    def rumble(self, strength: float, seconds: float) -> None:
+        self._act()
+        strength, seconds = finite(strength, "strength", 1.0), finite(seconds, "seconds", 10.0)
+        self._engine.rumble = max(strength, 0.0), max(seconds, 0.0)
+
+    def watch(self, label: str, value: object) -> None:
+        """Show a value in the overlay, the plots and the trace, for this tick."""
+        self._engine.watches[str(label)] = _plain(value)
+
+    # Request: each lasts one whole tick, or `seconds`
+
+    def override(self, key: str, value: Any, seconds: float | None = None) -> None:
+        """Replace a character key, or "wish". The highest priority's override wins."""
+        if key == "wish":
+            x, y = finite_pair(value, "wish")
+            value = x, 0.0 if self._engine.side_view else y
+        else:
+            declared = self._parameter(key)
+            try:
+                in_range = (
+                    declared.is_number and type(value) in (int, float) and math.isfinite(value)
+                )
+                value = declared.check(declared.clamp(value) if in_range else value)
+            except ValueError as error:
+                raise ValueError(f"{key} {error}") from None
+        self._request("override", key, value, seconds)
+
+    def scale(self, key: str, factor: float, seconds: float | None = None) -> None:
+        """Multiply a character key, or "wish", after any override."""
+        if key != "wish" and not self._parameter(key).is_number:
+            raise TypeError(f"{key} is not a number, so it cannot be scaled")
+        self._request("scale", key, finite(factor, f"the scale of {key}"), seconds)
+
+    def limit_fall(self, speed: float, seconds: float | None = None) -> None:
+        self._request("limit_fall", None, not_negative(abs(speed), "the fall limit"), seconds)
+
+    def carry(self, velocity: Point, seconds: float | None = None) -> None:
+        """Move the body as wind or a current does, on top of its own velocity."""
+        self._request("carry", None, finite_pair(velocity, "carry", FASTEST), seconds)
+
+    def resize(
+        self, height: float | None = None, width: float | None = None, seconds: float | None = None
+    ) -> None:
+        """Change size with the feet still. The body grows back only when there is room."""
+        for name, value in (("height", height), ("width", width)):
+            if value is not None:
+                self._request("resize", name, _size(name, value), seconds)
+
+    def ignore(self, tag: str, seconds: float | None = None) -> None:
+        """Pass through solids, props and zones with this tag, such as "one_way" or "hazard"."""
+        self._request("ignore", tag.lower(), None, seconds)
+
+    def tether(self, anchor: Anchor | Point, length: float, seconds: float | None = None) -> None:
+        """Keep `center` within `length` of an anchor or a point."""
+        point = anchor if isinstance(anchor, Anchor) else Vec2d(*finite_pair(anchor, "anchor"))
+        rope = Rope(point, max(finite(length, "a rope's length"), 0.0))
+        self._request("tether", None, rope, seconds)
+
+    def pose(self, angle: float = 0.0, seconds: float | None = None) -> None:
+        """Draw the character turned anticlockwise by this many degrees. Only the look changes."""
+        self._request("pose", None, finite(angle, "a pose's angle"), seconds)
+
+    def _act(self) -> Mover:
+        if self._engine.only_looking:
+            raise RuntimeError(
+                f"{self._engine.only_looking} must not change the motor; use update, enter or tick"
+            )
+        return self._engine.mover
+
+    def _request(self, kind: str, about: str | None, value: object, seconds: float | None) -> None:
+        self._act()
+        self._engine.requests.add(kind, about, value, seconds)
+
+    def _parameter(self, key: str) -> Param:
+        declared = self._engine.parameter(key)
+        if declared is None:
+            raise ValueError(unknown("key", key, [*CORE_KEYS, "wish"]))
+        return declared
+
+
+def _size(name: str, value: float) -> float:
+    return CORE_KEYS[f"body.{name}"].clamp(finite(value, name))
+
+
+def _plain(value: object) -> Any:
+    """Return a copy of a watched value that JSON can hold."""
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else str(value)
+    if value is None or type(value) in (bool, int, str):
+        return value
+    if isinstance(value, list | tuple | Anchor):
+        return [_plain(item) for item in value]
+    if isinstance(value, dict):
+        return {str(key): _plain(item) for key, item in value.items()}
+    return str(value)

@@ -1,0 +1,38 @@
+"""The gate that numbers pass on their way in from a module."""
+
+import math
+from typing import Any
+
+from sandbox.levels.model import Point
+
+FASTEST = 10_000.0  # m/s; keeps every later sum finite.
+FARTHEST = 1e7  # m
+
+
+def finite(value: float, what: str, limit: float = math.inf) -> float:
+    """Return a number as a float within the limit either way, or raise if it is not finite.
+
+    >>> finite(3, "speed", limit=2)
+    2.0
+    """
+    try:
+        if math.isfinite(value):
+            return float(value if -limit <= value <= limit else math.copysign(limit, value))
+    except TypeError:
+        raise TypeError(f"{what} must be a number, not {value!r}") from None
+    raise ValueError(f"{what} must be finite, not {value}")
+
+
+def finite_pair(value: Any, what: str, limit: float = FARTHEST) -> Point:
+    try:
+        x, y = value
+    except (TypeError, ValueError):
+        raise TypeError(f"{what} must be a pair (x, y), not {value!r}") from None
+    return finite(x, what, limit), finite(y, what, limit)
+
+
+def not_negative(value: float, what: str) -> float:
+    """Return a length, time or speed, which may be infinite."""
+    if math.isnan(value):
+        raise ValueError(f"{what} must be a number, not nan")
+    return max(float(value), 0.0)

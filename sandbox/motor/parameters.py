@@ -1,0 +1,124 @@
+"""A tunable value, declared once. Files, sliders, `check` and the docs all read it from here."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, overload
+
+from sandbox.files.problems import unknown
+from sandbox.files.text import find_name
+from sandbox.files.toml import describe, number
+
+
+@dataclass(frozen=True, slots=True)
+class Param:
+    default: Any
+    min: float = -math.inf
+    max: float = math.inf
+    unit: str = ""
+    help: str = ""
+    choices: tuple[Any, ...] = ()
+    slider: tuple[float, float] | None = None
+    aliases: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def is_number(self) -> bool:
+        return not self.choices and not isinstance(self.default, bool)
+
+    def check(self, value: object) -> Any:
+        """Return `value` as this parameter holds it, or raise ValueError with the cause.
+
+        >>> Param(4.0, min=0, max=10).check(5)
+        5.0
+        """
+        if self.choices:
+            named = {str(choice): choice for choice in self.choices} | dict(self.aliases)
+            if value in self.choices:
+                return self.choices[self.choices.index(value)]
+            if (name := find_name(str(value), named)) is None:
+                raise ValueError(unknown("choice", str(value), map(str, self.choices)))
+            return named[name]
+        if not self.is_number:
+            if not isinstance(value, bool):
+                raise ValueError(f"must be true or false, not {describe(value)}")
+            return value
+        amount = number(value, self.min, self.max)
+        if math.isinf(amount) and amount != self.default:
+            raise ValueError(f"must be finite, not {amount}")
+        return int(amount) if isinstance(self.default, int) and amount.is_integer() else amount
+
+    def clamp(self, amount: float) -> float:
+        return min(max(amount, self.min), self.max)
+
+
+@overload
+def param(default: bool, *, help: str = "") -> bool: ...
+
+
+@overload
+def param(default: str, *, choices: Sequence[str], help: str = "") -> str: ...
+
+
+@overload
+def param(
+    default: float,
+    *,
+    min: float | None = None,
+    max: float | None = None,
+    unit: str = "",
+    help: str = "",
+    choices: Sequence[float] = (),
+    slider: tuple[float, float] | None = None,
+) -> float: ...
+
+
+def param(
+    default: Any,
+    *,
+    min: float | None = None,
+    max: float | None = None,
+    unit: str = "",
+    help: str = "",
+    choices: Sequence[Any] = (),
+    slider: tuple[float, float] | None = None,
+) -> Any:
+    """Declare a number, a switch, or one of `choices`, as a class attribute of a module.
+
+    It becomes a key under `[modules.NAME]` and a row of the tuning panel. `min` and `max` are
+    enforced; `slider` is a narrower range to drag over.
+    """
+    if not choices and not isinstance(default, int | float):
+        raise TypeError(f"param({default!r}) must be a number, True or False, or have choices")
+    low, high = -math.inf if min is None else min, math.inf if max is None else max
+    declared = Param(default, low, high, unit, help, tuple(choices), slider)
+    try:
+        declared.check(default)
+    except ValueError as error:
+        raise ValueError(f"the default of a param {error}") from None
+    return declared
+
+
+class HasParameters:
+    """Gathers a class's `param`s into `_parameters`, and leaves each default in its place."""
+
+    _parameters: ClassVar[dict[str, Param]] = {}
+
+    def __init_subclass__(cls) -> None:
+        parameters: dict[str, Param] = {}
+        for base in reversed(cls.__mro__[1:]):
+            parameters |= vars(base).get("_parameters", {})
+            parameters |= {k: v for k, v in vars(base).items() if isinstance(v, Param)}
+        for name, value in vars(cls).items():
+            if isinstance(value, Param):
+                parameters[name] = value
+            elif name in parameters:  # A subclass that only changes a default.
+                parameters[name] = replace(parameters[name], default=parameters[name].check(value))
+        for name, declared in parameters.items():
+            setattr(cls, name, declared.default)
+        cls._parameters = parameters
+
+
+def parameters_of(cls: type[HasParameters]) -> dict[str, Param]:
+    return cls._parameters

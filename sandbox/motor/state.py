@@ -1,0 +1,143 @@
+"""Copies state so that it can come back later: after a rewind, under new code, in a new level.
+
+State is pickled in memory, never to a file. Whatever belongs to the running simulation or to
+the user's code is stored by name, and looked up afresh on the way back.
+"""
+
+from __future__ import annotations
+
+import io
+import pickle
+import sys
+from collections.abc import Callable
+from enum import Enum
+from operator import attrgetter
+from types import FunctionType, ModuleType
+from typing import Any, NamedTuple
+
+from sandbox.motor.failure import PACKAGE_PREFIX
+from sandbox.motor.module import MovementMode
+from sandbox.motor.timer import Timer
+
+Link = tuple[Any, ...]
+
+
+class Packed(NamedTuple):
+    data: bytes
+    kept: list[object]  # What has no name and cannot be copied, such as a lambda.
+
+
+class Shared:
+    """Wraps a value that is to be kept as it is, not copied."""
+
+    def __init__(self, value: object) -> None:
+        self.value = value
+
+
+class Packer:
+    def __init__(
+        self, link_to: Callable[[object], Link | None], follow: Callable[..., object]
+    ) -> None:
+        self.package = ""  # Where the user's code is now.
+        self.link_to = link_to
+        self.follow = follow
+
+    def pack(self, value: object) -> Packed:
+        buffer = io.BytesIO()
+        pickler = _Pickler(buffer, self)
+        pickler.dump(value)
+        return Packed(buffer.getvalue(), pickler.kept)
+
+    def unpack(self, packed: Packed) -> Any:
+        return _Unpickler(packed, self).load()
+
+
+def _follow_link(*link: object) -> None:
+    """Stands in a pickle for the unpickler's own method."""
+
+
+class _Pickler(pickle.Pickler):
+    def __init__(self, buffer: io.BytesIO, packer: Packer) -> None:
+        super().__init__(buffer, pickle.HIGHEST_PROTOCOL)
+        self.packer = packer
+        self.kept: list[object] = []
+
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, Enum):
+            return getattr, (type(value), value.name)
+        if isinstance(value, type | FunctionType) and "<" not in value.__qualname__:
+            if not value.__module__.startswith(PACKAGE_PREFIX):
+                return NotImplemented
+            return _follow_link, ("code", value.__module__.partition(".")[2], value.__qualname__)
+        if isinstance(value, type | FunctionType | ModuleType | Shared):
+            self.kept.append(value.value if isinstance(value, Shared) else value)
+            return _follow_link, ("kept", len(self.kept) - 1)
+        link = self.packer.link_to(value)
+        return NotImplemented if link is None else (_follow_link, link)
+
+
+class _Unpickler(pickle.Unpickler):
+    def __init__(self, packed: Packed, packer: Packer) -> None:
+        super().__init__(io.BytesIO(packed.data))
+        self.packed = packed
+        self.packer = packer
+
+    def find_class(self, module: str, name: str) -> Any:
+        if (module, name) == (__name__, _follow_link.__name__):
+            return self._follow
+        return super().find_class(module, name)
+
+    def _follow(self, kind: str, *link: Any) -> object:
+        if kind == "kept":
+            return self.packed.kept[link[0]]
+        if kind == "code":
+            return attrgetter(link[1])(sys.modules[f"{self.packer.package}.{link[0]}"])
+        return self.packer.follow(kind, *link)
+
+
+def is_helper(value: object) -> bool:
+    """Say whether a value is an object of the user's own, or a timer, with state inside it."""
+    own = type(value).__module__.startswith(PACKAGE_PREFIX) and not isinstance(value, Enum | tuple)
+    # A module in another's state is a reference to it. It has a seat, and its own state.
+    has_state = hasattr(value, "__dict__") and "_seat" not in vars(value)
+    return (own or isinstance(value, Timer | MovementMode)) and has_state
+
+
+def merge(first: dict[str, Any], current: dict[str, Any], fresh: dict[str, Any]) -> dict[str, Any]:
+    """Return the `current` state, but with what is new or was never changed taken from `fresh`.
+
+    >>> merge({"a": 1, "b": 1}, {"a": 1, "b": 5}, {"a": 2, "b": 2, "c": 2})
+    {'a': 2, 'b': 5, 'c': 2}
+    """
+    return _merge(first, current, fresh, set())
+
+
+def _merge(
+    first: dict[str, Any], current: dict[str, Any], fresh: dict[str, Any], seen: set[int]
+) -> dict[str, Any]:
+    merged = dict(fresh)
+    for name, value in current.items():
+        if name in first and _same(first[name], value, set()):
+            continue
+        merged[name] = value
+        if is_helper(value) and type(fresh.get(name)) is type(value) and id(value) not in seen:
+            was = vars(first[name]) if type(first.get(name)) is type(value) else {}
+            inside = _merge(was, vars(value), vars(fresh[name]), seen | {id(value)})
+            vars(value).clear()
+            vars(value).update(inside)
+    return merged
+
+
+def _same(a: Any, b: Any, seen: set[int]) -> bool:
+    if a is b or id(a) in seen:
+        return True
+    if type(a) is not type(b):
+        return False
+    if is_helper(a):
+        return _same(vars(a), vars(b), seen | {id(a)})
+    if isinstance(a, dict):
+        return a.keys() == b.keys() and all(_same(a[key], b[key], seen | {id(a)}) for key in a)
+    if isinstance(a, list | tuple):
+        inner = seen | {id(a)}
+        return len(a) == len(b) and all(_same(x, y, inner) for x, y in zip(a, b, strict=True))
+    return (a == b) is True

@@ -1,0 +1,46 @@
+"""A countdown that a module can keep as an attribute."""
+
+from __future__ import annotations
+
+import copy
+from contextvars import ContextVar
+
+from sandbox.physics.clock import Clock
+
+# The clock of the simulation whose modules are running. A timer holds a deadline on it, so
+# nothing has to find timers and count them down, however deep in a module's state they are.
+running_clock: ContextVar[Clock | None] = ContextVar("running_clock", default=None)
+
+
+class Timer:
+    """Runs for a whole number of ticks, counting the one on which it was started."""
+
+    def __init__(self) -> None:
+        self._clock = running_clock.get()
+        self._start = self._end = 0
+
+    def start(self, seconds: float) -> None:
+        self._clock = self._clock or running_clock.get()
+        if self._clock is None:
+            raise RuntimeError("a Timer runs only as part of a module")
+        self._start = self._clock.tick
+        self._end = self._start + self._clock.ticks(seconds)
+
+    def stop(self) -> None:
+        self._start = self._end = 0
+
+    @property
+    def running(self) -> bool:
+        return self._clock is not None and self._clock.tick < self._end
+
+    @property
+    def progress(self) -> float:
+        """From 0 when started to 1 when it is not running."""
+        if self._clock is None or not self.running:
+            return 1.0
+        return (self._clock.tick - self._start) / (self._end - self._start)
+
+    def __deepcopy__(self, memo: object) -> Timer:
+        twin = copy.copy(self)
+        twin._clock = running_clock.get()
+        return twin

@@ -1,0 +1,69 @@
+"""Core walk: steer the planar velocity towards a target, no faster than the caps allow."""
+
+from math import hypot, inf
+
+from sandbox.levels.model import Point
+from sandbox.motor.config import WalkConfig
+
+
+def smoothing(accel_lerp: float, dt: float) -> float:
+    """Return the share of the way to cover in `dt`, so that every tick rate gives one curve.
+
+    >>> smoothing(0.5, dt=1 / 30)
+    0.75
+    """
+    return float(1 - (1 - accel_lerp) ** (60 * dt))
+
+
+def on_ground(cap: float, friction: float, grip: float) -> float:
+    """Scale an acceleration cap by the ground's friction.
+
+    >>> on_ground(inf, friction=0.1, grip=60), on_ground(inf, friction=1, grip=60)
+    (6.0, inf)
+    """
+    return (grip if cap == inf and friction < 1 else cap) * friction
+
+
+def steer(
+    velocity: Point, target: Point, walk: WalkConfig, friction: float | None, dt: float
+) -> Point:
+    """Return the planar velocity after one tick. `friction` is None in the air."""
+    (vx, vy), (target_x, target_y) = velocity, target
+    dx, dy = target_x - vx, target_y - vy
+    if walk.accel_lerp < 1:
+        share = smoothing(walk.accel_lerp, dt)
+        dx, dy = dx * share, dy * share
+    change, allowed = hypot(dx, dy), _allowed_change(velocity, target, walk, friction, dt)
+    if change > allowed:
+        return vx + dx * allowed / change, vy + dy * allowed / change
+    return (vx + dx, vy + dy) if walk.accel_lerp < 1 else target
+
+
+def _allowed_change(
+    velocity: Point, target: Point, walk: WalkConfig, friction: float | None, dt: float
+) -> float:
+    speeding, braking, shedding = walk.acceleration, walk.deceleration, walk.overspeed_deceleration
+    if friction is None:
+        speeding = braking = walk.air_acceleration
+        shedding = min(shedding, braking)
+
+    target_speed = hypot(*target)
+    if not target_speed:
+        # With the stick let go both caps apply. If both are set, the speed decides.
+        too_fast = hypot(*velocity) > max(walk.speed, walk.sprint_speed) + 1e-9
+        braking = shedding if braking == inf or (too_fast and shedding < inf) else braking
+    if friction is not None and friction != 1:
+        speeding, braking, shedding = (
+            on_ground(cap, friction, walk.grip) for cap in (speeding, braking, shedding)
+        )
+    if not target_speed:
+        return braking * dt
+
+    along = (velocity[0] * target[0] + velocity[1] * target[1]) / target_speed
+    if along > target_speed + 1e-9:
+        return shedding * dt
+    if along >= 0:
+        return speeding * dt
+    if braking * dt <= -along:
+        return braking * dt
+    return -along + speeding * (dt + along / braking)  # Brake to a stop, then set off again.

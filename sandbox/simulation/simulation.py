@@ -1,0 +1,101 @@
+"""The simulation as a Python program sees it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from sandbox.files.problems import Problem
+from sandbox.motor.input import IDLE, Command
+from sandbox.motor.motor import Motor
+from sandbox.simulation.session import Session
+from sandbox.simulation.stage import Snapshot
+from sandbox.simulation.trace import trace_rows
+
+
+class Simulation:
+    """A level, its players and a clock. Make one with `load`."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._stage = session.stage
+        self.players: list[Motor] = [engine.motor for engine in session.stage.engines]
+
+    @classmethod
+    def load(
+        cls,
+        workspace: str | Path = ".",
+        level: str | Path = "playground",
+        character: str | Path = "default",
+        body: str | None = None,
+        *,
+        players: int = 1,
+        tick_rate: int = 60,
+        settings: Mapping[str, object] | None = None,
+        seed: int = 0,
+    ) -> Simulation:
+        """Open a workspace. `level` and `character` are names or paths; `settings` are as `--set`.
+
+        A bad level, character or argument raises `SandboxError`. A broken module does not: it
+        sits out, and is listed in `problems`.
+        """
+        settings = {**(settings or {}), **({"body.physics": body} if body else {})}
+        return cls(Session(workspace, level, character, settings, players, tick_rate, seed))
+
+    @property
+    def tick(self) -> int:
+        """How many ticks have run."""
+        return self._stage.clock.tick
+
+    @property
+    def time(self) -> float:
+        return self._stage.clock.time
+
+    @property
+    def problems(self) -> list[Problem]:
+        """Every file that does not load and every module that has failed."""
+        return self._session.problems
+
+    @property
+    def warnings(self) -> list[str]:
+        return self._session.warnings
+
+    def step(self, *commands: Command | Sequence[Command]) -> None:
+        """Run one tick, with one command for each player. Players left out do nothing."""
+        given: Any = commands
+        if len(given) != 1 or type(given[0]) is not Command or len(self.players) != 1:
+            given = self._one_each(commands)
+        self._stage.step(given)
+
+    def _one_each(self, commands: Sequence[Any]) -> list[Command]:
+        if len(commands) == 1 and isinstance(commands[0], list | tuple):
+            commands = commands[0]
+        if not all(isinstance(command, Command) for command in commands):
+            raise TypeError(f"step takes Commands, not {commands!r}")
+        if len(commands) > len(self.players):
+            raise ValueError(f"{len(commands)} commands were given for {len(self.players)} players")
+        return [*commands, *[IDLE] * (len(self.players) - len(commands))]
+
+    def set(self, key: str, value: object) -> None:
+        """Change a character key from now on, as in `set("body.physics", "dynamic")`."""
+        self._session.set(key, value)
+
+    def respawn(self, player: int = 0) -> None:
+        self._stage.respawn(player, "asked")
+
+    def reload(self) -> list[str]:
+        """Take in whatever has been saved, and return the names of the files that changed."""
+        return self._session.reload()
+
+    def trace(self) -> list[dict[str, Any]]:
+        """Return each player's trace row for the last tick."""
+        return trace_rows(self._stage)
+
+    def snapshot(self) -> Snapshot:
+        """Save the world and every module's state. It may nudge loose props."""
+        return self._stage.snapshot()
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Go back to a snapshot. Code and tuning stay as they are now."""
+        self._stage.restore(snapshot)

@@ -1,0 +1,1 @@
+"""Finding, loading, watching and saving the modules and configs of a workspace."""

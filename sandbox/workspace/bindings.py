@@ -1,0 +1,46 @@
+"""The controls that actions can be bound to, and the ways in which bindings go wrong."""
+
+from collections.abc import Iterator
+
+from sandbox.files.problems import did_you_mean
+from sandbox.motor.input import CORE_ACTIONS
+from sandbox.workspace.library import Library
+
+MOVE_KEYS = {
+    "left": "left", "right": "right", "up": "up", "down": "down",
+    "a": "left", "d": "right", "w": "up", "s": "down",
+}  # fmt: skip
+# SDL's names, in the order of its button numbers.
+PAD_BUTTONS = (
+    "a", "b", "x", "y", "back", "guide", "start", "leftstick", "rightstick", "leftshoulder",
+    "rightshoulder", "dpup", "dpdown", "dpleft", "dpright", "misc1",
+    "paddle1", "paddle2", "paddle3", "paddle4", "touchpad",
+)  # fmt: skip
+PAD_TRIGGERS = ("lefttrigger", "righttrigger")
+MOVE_BUTTONS = {"dpleft": "left", "dpright": "right", "dpup": "up", "dpdown": "down"}
+
+
+def binding_warnings(library: Library) -> Iterator[str]:
+    """Describe unknown buttons, and controls that would do two things at once."""
+    users: dict[str, dict[str, None]] = {}
+    for kind, controls in (("key", MOVE_KEYS), ("pad button", MOVE_BUTTONS)):
+        users |= {
+            f"{kind} {control!r}": {f"moving {way}": None} for control, way in controls.items()
+        }
+    users |= {"key 'escape'": {"the menu": None}, "pad button 'start'": {"the menu": None}}
+    actions = library.actions
+    for action, binding in actions.items():
+        for kind, control in (("key", binding.key), ("pad button", binding.pad)):
+            if control:
+                users.setdefault(f"{kind} {control.lower()!r}", {})[action] = None
+        if binding.pad and binding.pad.lower() not in (known := (*PAD_BUTTONS, *PAD_TRIGGERS)):
+            hint = did_you_mean(binding.pad, known)
+            yield f"{action}: there is no pad button {binding.pad!r}{hint}"
+    for control, names in users.items():
+        if len(names) > 1:
+            yield f"{' and '.join(names)} clash: both are on {control}"
+    for name, cls in library.classes.items():
+        for action, binding in cls.actions.items():
+            if binding != actions[action]:
+                owner = "the motor's" if action in CORE_ACTIONS else "an earlier module's"
+                yield f"{name}'s binding for {action} clashes with {owner}, which is used"

@@ -1,0 +1,155 @@
+"""A character file, with the changes that have been made to it and not yet saved."""
+
+import tomllib
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from sandbox.files.problems import SandboxError, did_you_mean, unknown
+from sandbox.files.text import find_name, read_text
+from sandbox.files.toml import Address, TomlFile
+from sandbox.motor.config import CORE_KEYS, SECTIONS
+from sandbox.motor.parameters import Param, parameters_of
+from sandbox.motor.seat import module_keys
+from sandbox.workspace.character_writer import write_character
+from sandbox.workspace.library import Library
+
+Edits = dict[str, Any]  # None stands for "whatever the default is".
+
+
+def all_keys(library: Library) -> dict[str, Param]:
+    """Return every key that a character can set, the motor's and the modules'."""
+    return CORE_KEYS | {
+        f"modules.{name}.{key}": declared
+        for name, cls in library.classes.items()
+        for key, declared in module_keys(cls).items()
+    }
+
+
+def check_setting(library: Library, written: str, value: object) -> tuple[str, Any]:
+    """Return a key's proper spelling and its checked value. Text is read as in a file."""
+    keys = all_keys(library)
+    key = find_name(written, keys) or find_name(f"modules.{written}", keys)
+    if key is None:
+        raise SandboxError(f"unknown key {written!r}{did_you_mean(written, keys)}")
+    try:
+        return key, keys[key].check(_literal(value) if isinstance(value, str) else value)
+    except ValueError as error:
+        raise SandboxError(f"{key}: {error}") from None
+
+
+def _literal(text: str) -> object:
+    text = text.strip()
+    if text.lower() in ("true", "false"):
+        return text.lower() == "true"
+    for read in (int, float, lambda text: tomllib.loads(f"v = {text[:200]}")["v"]):
+        try:
+            return read(text)
+        except (ValueError, RecursionError):
+            continue
+    return text
+
+
+class Character:
+    def __init__(self, path: Path, library: Library) -> None:
+        self.path = path
+        self.saved: dict[str, Any] = {}
+        self.edits: Edits = {}
+        self.warnings: list[str] = []
+        self._history: list[Edits] = []
+        self._library = library
+        self.reread()
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return {key: v for key, v in (self.saved | self.edits).items() if v is not None}
+
+    def reread(self) -> set[str]:
+        """Take in the file as it is now, and return the keys that changed in it.
+
+        Where an unsaved edit meets a newer one in the file, the file wins and `undo` has the other.
+        """
+        file = TomlFile(read_text(self.path), self.path)
+        before, (self.saved, self.warnings) = self.saved, self._read(file, lenient=False)
+        self._file = file
+        changed = {key for key in before | self.saved if before.get(key) != self.saved.get(key)}
+        if changed & self.edits.keys():
+            self.remember()
+            self.edits = {key: value for key, value in self.edits.items() if key not in changed}
+        return changed
+
+    def match_modules(self) -> None:
+        """Follow a change in the modules. What no longer fits one is a warning, and is kept."""
+        self.saved, self.warnings = self._read(self._file, lenient=True)
+
+    def _read(self, file: TomlFile, lenient: bool) -> tuple[dict[str, Any], list[str]]:
+        values: dict[str, Any] = {}
+        warnings: list[str] = []
+        for prefix, address, table, declared in self._tables(file, warnings):
+            for written, value in table.items():
+                key = find_name(written, declared)
+                try:
+                    if key is None:
+                        raise ValueError(unknown("key", written, declared))
+                    if f"{prefix}.{key}" in values:
+                        raise ValueError("is given twice")
+                    values[f"{prefix}.{key}"] = declared[key].check(value)
+                except ValueError as cause:
+                    error = file.error((*address, written), str(cause))
+                    if not lenient:
+                        raise error from None
+                    warnings.append(f"{error.problem.place}: {error.problem.cause}")
+        return values, warnings
+
+    def _tables(
+        self, file: TomlFile, warnings: list[str]
+    ) -> Iterator[tuple[str, Address, dict[str, Any], Mapping[str, Param]]]:
+        root = file.table(file.root, (), (*SECTIONS, "modules"))
+        modules = _any_table(file, root.pop("modules", {}), ("modules",))
+        for name, table in root.items():
+            yield name, (name,), _any_table(file, table, (name,)), parameters_of(SECTIONS[name])
+        classes = self._library.classes
+        for written, entry in modules.items():
+            table = _any_table(file, entry, ("modules", written))
+            if found := find_name(written, classes):
+                yield f"modules.{found}", ("modules", written), table, module_keys(classes[found])
+            elif not find_name(written, self._library.modules):  # A file may simply be deleted.
+                hint = did_you_mean(written, classes)
+                warnings.append(
+                    f"{self.path.name} tunes {written!r}, which is not in modules/{hint}"
+                )
+
+    def remember(self) -> None:
+        """Mark a point that `undo` comes back to."""
+        self._history.append(self.saved | self.edits)
+        del self._history[:-200]
+
+    def edit(self, key: str, value: Any) -> None:
+        self.edits[key] = value
+        default = declared.default if (declared := all_keys(self._library).get(key)) else None
+        if value == self.saved.get(key, default) or (value is None and key not in self.saved):
+            del self.edits[key]
+
+    def undo(self) -> bool:
+        if not self._history:
+            return False
+        wanted = self._history.pop()
+        for key in wanted | self.saved | self.edits:
+            self.edit(key, wanted.get(key))
+        return True
+
+    def save(self, path: Path) -> None:
+        """Write the edits into the file as it is on disk now, or into a copy of it at `path`."""
+        if self.path.exists():
+            self.reread()
+        write_character(self.path, self._file.text, self.edits, path)
+        self.path, self.edits = path, {}
+        self.reread()
+
+
+def _any_table(file: TomlFile, value: object, address: Address) -> dict[str, Any]:
+    return file.table(value, address, value if isinstance(value, dict) else ())

@@ -1,0 +1,62 @@
+"""Writes values into a character file, keeping its comments, order, spelling and encoding."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+
+from sandbox.files.problems import SandboxError
+from sandbox.files.text import encoding_of, find_name, read_bytes, write_atomically
+from sandbox.files.toml import TomlFile
+
+
+def write_character(source: Path, text: str, edits: Mapping[str, Any], target: Path) -> None:
+    """Write `text`, which is the file `source`, to `target`. An edit of None removes its key."""
+    try:
+        document = tomlkit.parse(text)
+        for key, value in edits.items():
+            _set(document, _names(key), value)
+        text = tomlkit.dumps(document)
+    except TOMLKitError as error:
+        raise SandboxError(f"could not be rewritten: {error}", source) from None
+    TomlFile(text, source)  # Never replace a good file with one that does not parse.
+    original = read_bytes(source) if source.exists() else b""
+    encoding = encoding_of(original)
+    if "\r\n" in original.decode(encoding, errors="replace"):
+        text = text.replace("\n", "\r\n")
+    try:
+        data = text.encode(encoding)
+    except UnicodeEncodeError:
+        data = text.encode()
+    write_atomically(target, data)
+
+
+def _names(key: str) -> list[str]:
+    """Split a dotted key. A module's name may itself hold dots.
+
+    >>> _names("modules.my.dash.speed")
+    ['modules', 'my.dash', 'speed']
+    """
+    section, _, rest = key.partition(".")
+    module, _, own_key = rest.rpartition(".")
+    return [section, module, own_key] if module else [section, own_key]
+
+
+def _set(table: Any, names: list[str], value: Any) -> None:
+    name = find_name(names[0], table) or names[0]
+    if len(names) > 1:
+        if name in table:
+            _set(table[name], names[1:], value)
+        elif value is not None:
+            for inner in reversed(names[1:]):
+                value = {inner: value}
+            table[name] = value
+    elif value is not None:
+        table[name] = value
+    elif name in table:
+        comment = getattr(getattr(table[name], "trivia", None), "comment", "")
+        del table[name]
+        if comment and hasattr(table, "add"):
+            table.add(tomlkit.comment(f"{name}: {comment.lstrip('# ')}"))

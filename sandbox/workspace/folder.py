@@ -1,0 +1,91 @@
+"""A workspace on disk: where its files are, and how a new one is made."""
+
+from pathlib import Path
+
+from sandbox.files.problems import SandboxError, unknown
+from sandbox.files.text import find_name, read_bytes, write_atomically
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+# A wheel carries the shipped content inside the package; a checkout has it beside the package.
+_INSTALLED = _PACKAGE / "bundled"
+BUNDLED = _INSTALLED if _INSTALLED.is_dir() else _PACKAGE.parent
+
+
+class Workspace:
+    """A folder with `modules/` and `configs/`. One with neither shows the bundled content."""
+
+    def __init__(self, folder: str | Path) -> None:
+        self.folder = Path(folder).expanduser().resolve()
+        if not self.folder.is_dir():
+            raise SandboxError("is not a folder; `init` makes a workspace", Path(folder))
+        own = (self.folder / "modules").is_dir() or (self.folder / "configs").is_dir()
+        self.root = self.folder if own else BUNDLED
+        self.is_borrowed = not own or self.root == _INSTALLED
+        self.modules = self.root / "modules"
+
+    def configs(self, kind: str) -> Path:
+        """Return the folder for each `kind`: "level" or "character"."""
+        return self.root / "configs" / f"{kind}s"
+
+    def listing(self, kind: str) -> dict[str, Path]:
+        return {path.stem: path for path in visible_files(self.configs(kind), ".toml")}
+
+    def find(self, kind: str, wanted: str | Path) -> Path:
+        """Return the file for a name or a path. Names fall back on the bundled content."""
+        path = Path(wanted).expanduser()
+        bundled = visible_files(BUNDLED / "configs" / f"{kind}s", ".toml")
+        own = self.listing(kind)
+        named = {path.stem: path for path in bundled}
+        if path.suffix or len(path.parts) > 1:
+            for base in (Path.cwd(), self.folder, self.configs(kind)):
+                if _is_file(base / path):
+                    return (base / path).resolve()
+        for choices in (own, named):
+            if name := find_name(str(wanted), choices):
+                return choices[name].resolve()
+        if path.suffix or len(path.parts) > 1:
+            raise SandboxError(f"there is no such {kind} file", path)
+        raise SandboxError(unknown(kind, str(wanted), named | own), self.configs(kind))
+
+    def may_write(self, path: Path) -> bool:
+        """Bundled files are part of the installation, unless the checkout is the workspace."""
+        shipped = any(path.is_relative_to(BUNDLED / part) for part in ("modules", "configs"))
+        return not shipped or (self.root == BUNDLED and not self.is_borrowed)
+
+
+def _is_file(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except (OSError, ValueError):
+        return False
+
+
+def is_visible(path: Path, suffix: str) -> bool:
+    """Say whether a name is a user's own, and not an editor's swap, backup or lock file."""
+    return path.suffix.lower() == suffix and not path.name.startswith((".", "#", "~"))
+
+
+def visible_files(folder: Path, suffix: str) -> list[Path]:
+    try:
+        return sorted(p for p in folder.iterdir() if is_visible(p, suffix) and _is_file(p))
+    except OSError:
+        return []
+
+
+def create_workspace(folder: Path) -> tuple[list[Path], list[Path]]:
+    """Copy the bundled content into a folder. Return the files written and those left alone."""
+    if folder.resolve().is_relative_to(_PACKAGE):
+        raise SandboxError("is inside the installation; choose another folder", folder)
+    written, kept = [], []
+    sources = [
+        *visible_files(BUNDLED / "modules", ".py"),
+        *sorted(BUNDLED.glob("configs/**/*.toml")),
+    ]
+    for source in sources:
+        target = folder / source.relative_to(BUNDLED)
+        if target.exists():
+            kept.append(target)
+        else:
+            write_atomically(target, read_bytes(source))
+            written.append(target)
+    return written, kept

@@ -1,0 +1,100 @@
+"""Breaks an endless loop in a module.
+
+A thread looks at the other threads' stacks twenty times a second. If it keeps finding the very
+same call into a module, it raises `Hang` there. The tick itself pays nothing for this.
+"""
+
+import ctypes
+import signal
+import sys
+import threading
+import time
+from types import FrameType
+from typing import Any, NoReturn
+
+from sandbox.motor.failure import SOURCE_LINES, Hang
+
+HOOK_SECONDS = 1.0
+IMPORT_SECONDS = 3.0  # A module may import something large.
+_INTERVAL = 0.05  # s. Looks are counted, not time, so a suspended machine has not hung.
+_DEBUGGERS = ("bdb", "pdb", "pydevd", "_pydevd", "debugpy")
+_SIGNAL = getattr(signal, "SIGURG", None)  # Ignored by default, and otherwise unused here.
+
+_thread: threading.Thread | None = None
+_doomed: tuple[FrameType, int] | None = None  # The main thread's hung call, and tries so far.
+
+
+def guard_against_hangs() -> None:
+    global _thread
+    if _thread is None or not _thread.is_alive():
+        _thread = threading.Thread(target=_keep_watch, name="hang guard", daemon=True)
+        _thread.start()
+
+
+def also_interrupt_waits() -> None:
+    """Reach the main thread by signal, which also ends a long `sleep` or a bare `except` loop.
+
+    Signal handlers belong to the program, so the command line asks for this and a library does not.
+    """
+    if _SIGNAL and threading.current_thread() is threading.main_thread():
+        signal.signal(_SIGNAL, _on_signal)
+
+
+def _keep_watch() -> None:
+    calls: dict[int, tuple[FrameType, int]] = {}
+    while True:
+        time.sleep(_INTERVAL)
+        before, calls = calls, {}
+        for thread, frame in sys._current_frames().items():
+            if call := _call_into_module(frame):
+                last_call, looks = before.get(thread, (None, 0))
+                calls[thread] = call, looks + 1 if call is last_call else 1
+                limit = IMPORT_SECONDS if call.f_code.co_name == "<module>" else HOOK_SECONDS
+                if (overdue := calls[thread][1] - round(limit / _INTERVAL)) > 0:
+                    _interrupt(thread, call, overdue)
+
+
+def _call_into_module(frame: FrameType | None) -> FrameType | None:
+    """Return the outermost frame that the sandbox called in a module, unless in a debugger."""
+    call = None
+    while frame:
+        if call is None and str(frame.f_globals.get("__name__")).startswith(_DEBUGGERS):
+            return None
+        caller = frame.f_back
+        from_sandbox = caller and str(caller.f_globals.get("__name__")).startswith("sandbox.")
+        if from_sandbox and SOURCE_LINES in frame.f_globals:
+            call = frame
+        frame = caller
+    return call
+
+
+def _interrupt(thread: int, call: FrameType, tries: int) -> None:
+    global _doomed
+    is_main = thread == threading.main_thread().ident
+    if _SIGNAL and is_main and signal.getsignal(_SIGNAL) is _on_signal:
+        _doomed = call, tries
+        signal.pthread_kill(thread, _SIGNAL)
+    else:
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(Hang))
+
+
+def _on_signal(number: int, frame: FrameType | None) -> None:
+    global _doomed
+    doomed, _doomed = _doomed, None
+    if doomed is None or _call_into_module(frame) is not doomed[0]:
+        return
+    if doomed[1] > 1:  # It swallowed the last one, so raise again from inside its handler.
+        while frame and SOURCE_LINES not in frame.f_globals:
+            frame = frame.f_back
+        if frame:
+            frame.f_trace = _raise_on_next_line
+            sys.settrace(lambda *event: None)
+    raise Hang
+
+
+def _raise_on_next_line(frame: FrameType, event: str, argument: Any) -> Any:
+    return _hang() if event == "line" else _raise_on_next_line
+
+
+def _hang() -> NoReturn:
+    raise Hang
