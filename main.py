@@ -1,0 +1,8 @@
+"""Start the sandbox: `python main.py --help` lists the commands."""
+
+import sys
+
+from sandbox.cli import main
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,143 @@
+"""What the window's keys and menu do to a session. Each returns the news to show."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+from sandbox.files.problems import SandboxError, short_path
+from sandbox.levels.model import Point, View
+from sandbox.levels.toml_level import read_level
+from sandbox.simulation.session import Session
+from sandbox.workspace.character import Character
+from sandbox.workspace.folder import Workspace, create_workspace
+
+
+class Commands:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._engine = session.stage.engines[0]
+        self._places: dict[Path, Point] = {}  # Where the player left each level.
+        self._last_levels: dict[View, Path] = {}
+        self._started_with = {"level": session.level_path, "character": session.character.path}
+        self._home: Workspace | None = None if session.workspace.is_borrowed else session.workspace
+
+    def switch_body(self) -> str:
+        body = "dynamic" if self._engine.body.name == "kinematic" else "kinematic"
+        self._session.set("body.physics", body)
+        return f"Body: {body}"
+
+    def switch_view(self) -> str:
+        """Go to a level in the other view: the one last played, if there is one."""
+        session = self._session
+        view = next(view for view in View if view is not session.stage.world.view)
+        known = [self._last_levels[view]] if view in self._last_levels else []
+        bundled = [session.workspace.find("level", name) for name in ("playground", "arena")]
+        for path in (*known, *self._others("level", session.level_path), *bundled):
+            with suppress(SandboxError):
+                if read_level(path).view is view:
+                    return self._open_level(path)
+        return f"There is no {view} level"
+
+    def next_level(self) -> str:
+        return self._open_next("level", self._session.level_path)
+
+    def next_character(self) -> str:
+        return self._open_next("character", self._session.character.path)
+
+    def _others(self, kind: str, current: Path) -> Iterator[Path]:
+        listed = (path.resolve() for path in self._session.workspace.listing(kind).values())
+        opened = (
+            [character.path for character in self._session.characters]
+            if kind == "character"
+            else []
+        )
+        paths = sorted({*listed, *opened, self._started_with[kind], current})
+        start = paths.index(current)
+        return iter(paths[start + 1 :] + paths[:start])
+
+    def _open_next(self, kind: str, current: Path) -> str:
+        skipped = ""
+        for path in self._others(kind, current):
+            try:
+                return (self._open_level if kind == "level" else self._open_character)(
+                    path
+                ) + skipped
+            except SandboxError as error:
+                skipped = f". Skipped {path.name}: {error.problem.cause}"
+        return f"There is no other {kind}{skipped}"
+
+    def _open_character(self, path: Path) -> str:
+        self._session.open_character(path)
+        return f"Character: {path.stem}"
+
+    def _open_level(self, path: Path) -> str:
+        session = self._session
+        self._places[session.level_path] = self._engine.motor.position
+        self._last_levels[session.stage.world.view] = session.level_path
+        session.open_level(path)
+        if path in self._places:
+            self._engine.respawn(self._places[path])
+        return f"Level: {path.stem} ({session.stage.world.view})"
+
+    def respawn(self) -> str:
+        self._session.stage.respawn(0, "asked")
+        return "Respawned"
+
+    def visit_station(self, step: int) -> str:
+        stations = [
+            (sign.visit, sign.text) for sign in self._session.stage.world.level.signs if sign.visit
+        ]
+        if not stations:
+            return "This level has no stations"
+        here = min(
+            stations, key=lambda station: self._engine.motor.position.get_distance(station[0])
+        )
+        place, text = stations[(stations.index(here) + step) % len(stations)]
+        self._engine.respawn(place)
+        return text.partition("\n")[0]
+
+    def teleport(self, point: Point) -> None:
+        motor = self._engine.motor
+        motor.planar_velocity, motor.vertical_speed = (0, 0), 0
+        motor.teleport(point)
+
+    def undo(self) -> str:
+        undone = self._session.character.undo()
+        self._session.retune()
+        return "Undone" if undone else "Nothing to undo"
+
+    def save(self, character: Character | None = None) -> str:
+        character = character or self._session.character
+        if self._session.workspace.may_write(character.path):
+            return self._write(character, character.path)
+        return self._write(character, self._character_folder() / character.path.name)
+
+    def save_as(self, name: str) -> str:
+        name = name.strip().removesuffix(".toml")
+        if (
+            not name
+            or name[0] in ".#~"
+            or any(c in '/\\:*?"<>|' or not c.isprintable() for c in name)
+        ):
+            raise SandboxError(f"{name!r} cannot name a character")
+        path = self._character_folder() / f"{name}.toml"
+        if path.exists() and path != self._session.character.path:
+            raise SandboxError(f"{path.name} exists already; choose another name")
+        return self._write(self._session.character, path)
+
+    def _character_folder(self) -> Path:
+        """The bundled content is never written to, so saving it first makes a workspace."""
+        if self._home is None:
+            names = (f"my-workspace{f'-{number}' if number > 1 else ''}" for number in count(1))
+            folder = next(
+                f for name in names if not (f := self._session.workspace.folder / name).exists()
+            )
+            create_workspace(folder)
+            self._home = Workspace(folder)
+        return self._home.configs("character")
+
+    def _write(self, character: Character, path: Path) -> str:
+        character.save(path)
+        self._session.retune()
+        return f"Saved {short_path(path)}"

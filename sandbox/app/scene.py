@@ -1,0 +1,78 @@
+"""The world as the window shows it, between one tick and the next."""
+
+import pygame
+from pymunk import Vec2d
+
+from sandbox.app import vectors
+from sandbox.app.camera import Camera
+from sandbox.app.canvas import Canvas
+from sandbox.app.figure import RISE, Figure
+from sandbox.app.scenery import Scenery
+from sandbox.app.theme import ModeColors
+from sandbox.simulation.stage import Stage
+
+_LEAD_SECONDS = 0.3  # The camera looks this far ahead.
+
+
+class Scene:
+    def __init__(self, stage: Stage, colors: ModeColors) -> None:
+        self.camera = Camera()
+        self.character_rect = pygame.Rect()
+        self._stage = stage
+        self._engine = stage.engines[0]
+        self._colors = colors
+        self._scenery = Scenery(stage.world)
+        self._figure = Figure(self._engine)
+        self._trail = vectors.Trail(stage.clock.rate)
+        self._before = self._after = self._place()
+
+    def _place(self) -> tuple[float, float, float]:
+        mover = self._engine.mover
+        return mover.x, mover.y, mover.z
+
+    def notice_tick(self) -> None:
+        self._before, self._after = self._after, self._place()
+        self._figure.notice_tick()
+        self._trail.extend(self._engine)
+
+    def notice_jump_cut(self) -> None:
+        """The character is somewhere else, and did not travel there."""
+        self._before = self._after = self._place()
+        self._trail.clear()
+
+    def draw(
+        self, canvas: Canvas, free: pygame.Rect, alpha: float, dt: float, overlay: bool
+    ) -> None:
+        engine, camera, motor = self._engine, self.camera, self._engine.motor
+        if self._scenery.world is not self._stage.world:
+            self._scenery = Scenery(self._stage.world)
+        x, y, z = (a + (b - a) * alpha for a, b in zip(self._before, self._after, strict=True))
+        shift = Vec2d(x, y) - motor.position
+        self._aim_camera(Vec2d(x, y + max(z, 0) * RISE), free, canvas.scale, dt)
+        self._figure.animate(dt)
+
+        self._scenery.draw(canvas, camera, alpha)
+        labels = []
+        if overlay:
+            trail_labels = self._trail.draw(canvas, camera, self._colors, (x, y + z * RISE))
+            labels = vectors.draw_vectors(canvas, camera, engine, shift) + trail_labels
+            vectors.draw_collider(canvas, camera, engine, (x, y))
+        for name, strokes in engine.draw().items():
+            vectors.draw_strokes(canvas, camera, strokes, self._colors[name], motor, shift)
+        color = self._colors[motor.mode_name]
+        self.character_rect = self._figure.draw(canvas, camera, (x, y), z, color)
+        if z <= 0:
+            self._scenery.tint_with_water(canvas, camera, self.character_rect)
+        vectors.place_labels(canvas, labels, self.character_rect)
+
+    def _aim_camera(self, at: Vec2d, free: pygame.Rect, scale: float, dt: float) -> None:
+        engine, body = self._engine, self._engine.config.body
+        lead = engine.motor.planar_velocity * _LEAD_SECONDS
+        size = 2.6 * body.width
+        if engine.side_view:  # Jumps need more sky than floor.
+            at, lead, size = (
+                at + Vec2d(0, body.height / 2),
+                lead + Vec2d(0, 1.2),
+                max(body.height, body.width),
+            )
+        self.camera.follow(at, lead, size, free, scale, dt)

@@ -1,0 +1,224 @@
+"""Draws the level. What never moves is drawn once into tiles, so a level's size costs nothing."""
+
+import math
+from functools import lru_cache
+from itertools import pairwise
+
+import pygame
+from pymunk import Vec2d
+
+from sandbox.app import theme
+from sandbox.app.camera import Camera
+from sandbox.app.canvas import Canvas, between, circle_points
+from sandbox.app.theme import Color, mix
+from sandbox.levels.model import Point, View
+from sandbox.levels.polygons import bounds_of, edges
+from sandbox.physics.grid import Grid
+from sandbox.physics.things import MovingThing, Thing
+from sandbox.physics.world import World
+
+_TILE = 256  # Pixels.
+_MOST_TILES = 400
+
+_ROCK: Color = 62, 75, 104
+_ICE: Color = 132, 196, 226
+_WOOD: Color = 170, 124, 80
+_WATER: Color = 52, 132, 226
+_ZONE_COLORS: dict[str, Color] = {
+    "hazard": (236, 84, 72), "pit": (0, 0, 0), "water": _WATER,
+    "checkpoint": theme.GOOD, "goal": theme.WARNING,
+}  # fmt: skip
+
+
+class Scenery:
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self._side_view = world.view is View.SIDE
+        self._tiles: dict[tuple[int, float, int, int], pygame.Surface] = {}
+        self._signs = Grid([bounds_of([sign.at]) for sign in world.level.signs])
+        self._lively = [t for t in world.things if (t.moves or any(t.conveyor)) and not t.is_prop]
+        self._lively_grid = Grid([thing.territory for thing in self._lively])
+
+    def draw(self, canvas: Canvas, camera: Camera, alpha: float) -> None:
+        """Draw the world as it was `alpha` of the way through the last tick."""
+        (left, top), (width, height) = camera.origin, canvas.rect.size
+        for column in range(-left // _TILE, (width - left) // _TILE + 1):
+            for row in range(-top // _TILE, (height - top) // _TILE + 1):
+                tile = self._tile(camera.zoom, canvas.scale, column, row)
+                canvas.surface.blit(tile, (left + column * _TILE, top + row * _TILE))
+        region = camera.region(canvas.rect)
+        lively = [self._lively[index] for index in self._lively_grid.within(*region)]
+        for thing in (*lively, *self.world.props_within(*region)):
+            if isinstance(thing, MovingThing):
+                self._draw_moving(canvas, camera, thing, alpha)
+            else:
+                self._draw_chevrons(canvas, camera, thing, alpha)
+
+    def tint_with_water(self, canvas: Canvas, camera: Camera, rect: pygame.Rect) -> None:
+        """Put whatever has been drawn in `rect` under water, where there is water."""
+        for zone in self.world.fixtures_within(*camera.region(rect)):
+            if zone.is_zone and "water" in zone.tags:
+                # The water's own colour over the sky, so that only what is in it changes.
+                wash = pygame.Surface(rect.size, pygame.SRCALPHA)
+                points = [(x - rect.x, y - rect.y) for x, y in _outline(zone, camera)]
+                Canvas(wash, canvas.scale).polygon(
+                    points, (*mix(theme.SKY, _WATER, 110 / 255), 110)
+                )
+                canvas.surface.blit(wash, rect)
+
+    def _tile(self, zoom: int, scale: float, column: int, row: int) -> pygame.Surface:
+        key = zoom, scale, column, row
+        tile = self._tiles.pop(key, None)
+        if tile is None:
+            tile = pygame.Surface((_TILE, _TILE))
+            camera = Camera()
+            camera.zoom, camera.origin = zoom, (-column * _TILE, -row * _TILE)
+            self._paint_tile(Canvas(tile, scale), camera)
+            if len(self._tiles) >= _MOST_TILES:
+                del self._tiles[next(iter(self._tiles))]
+        self._tiles[key] = tile
+        return tile
+
+    def _paint_tile(self, canvas: Canvas, camera: Camera) -> None:
+        canvas.surface.fill(theme.SKY)
+        left, bottom, right, top = camera.region(canvas.rect)
+        for x in range(math.floor(left), math.ceil(right) + 1):
+            column = camera.to_screen((x, 0))[0]
+            canvas.surface.fill(
+                theme.GRID if x % 5 else theme.GRID_BOLD, (column, 0, column >= 0, _TILE)
+            )
+        for y in range(math.floor(bottom), math.ceil(top) + 1):
+            row = camera.to_screen((0, y))[1]
+            canvas.surface.fill(theme.GRID if y % 5 else theme.GRID_BOLD, (0, row, _TILE, row >= 0))
+        things = self.world.fixtures_within(*camera.region(canvas.rect.inflate(canvas.px(100), 60)))
+        for thing in sorted(things, key=lambda thing: (not thing.is_zone, thing.top)):
+            if thing.is_zone:
+                self._draw_zone(canvas, camera, thing)
+            elif not thing.moves:
+                self._draw_solid(canvas, thing, _outline(thing, camera), camera.zoom)
+            elif path := thing.blueprint.path:
+                stops = [camera.to_screen(Vec2d(*thing.home[:2]) + stop) for stop in path]
+                for a, b in pairwise(stops):
+                    canvas.dashes(a, b, _ROCK)
+        self._draw_signs(canvas, camera)
+
+    def _draw_signs(self, canvas: Canvas, camera: Camera) -> None:
+        # Signs shrink with the world, or they would bury it when zoomed out.
+        lettering = Canvas(canvas.surface, min(camera.zoom / 52, canvas.scale * 1.3))
+        margin = canvas.rect.inflate(lettering.px(900), lettering.px(400))
+        for index in self._signs.within(*camera.region(margin)) if camera.zoom > 20 else ():
+            sign = self.world.level.signs[index]
+            (x, y), (title, *notes) = camera.to_screen(sign.at), sign.text.split("\n")[:6]
+            widest = lettering.px(880)
+            lettering.text(
+                title, (x, y), 24, mix(theme.TEXT, theme.SKY, 0.15), "bold", "center", widest
+            )
+            for line, note in enumerate(notes):
+                at = x, y + lettering.px(27 + 22 * line)
+                lettering.text(note, at, 17, theme.MUTED, anchor="center", width=widest)
+
+    def _draw_zone(self, canvas: Canvas, camera: Camera, zone: Thing) -> None:
+        known = next((tag for tag in _ZONE_COLORS if tag in zone.tags), None)
+        color = _ZONE_COLORS[known] if known else _ICE if zone.friction < 1 else (170, 150, 230)
+        points = _outline(zone, camera)
+        layer = pygame.Surface(canvas.rect.size, pygame.SRCALPHA)
+        opacity = {"pit": 235, "hazard": 150, "water": 110}.get(known or "", 48)
+        Canvas(layer, canvas.scale).polygon(points, (*color, opacity))
+        if known == "hazard":
+            layer.blit(_stripes(), (0, 0), special_flags=pygame.BLEND_RGBA_MULT)
+        canvas.surface.blit(layer, (0, 0))
+        canvas.outline(points, mix(color, theme.MUTED, 0.4), 1)
+        if camera.zoom > 28:
+            x, y = camera.to_screen((zone.position.x, zone.bounds.top))
+            label = ", ".join(sorted(zone.tags))
+            inside = zone.bounds.width * camera.zoom > canvas.measure(label, 14) + 8
+            at = x, y + canvas.px(13 if inside else -11)
+            canvas.text(
+                label, at, 14, mix(color, theme.TEXT, 0.6), anchor="center", width=canvas.px(100)
+            )
+
+    def _draw_solid(self, canvas: Canvas, thing: Thing, points: list[Point], zoom: int) -> None:
+        color = _ROCK
+        if thing.is_prop:
+            color = mix(_WOOD, (96, 92, 104), min(thing.blueprint.mass / 400, 1))
+        elif "hazard" in thing.tags:
+            color = _ZONE_COLORS["hazard"]
+        elif thing.friction < 1:
+            color = mix(_ROCK, _ICE, 0.6)
+        elif thing.moves:
+            color = 66, 128, 134
+        elif thing.top < math.inf:
+            color = mix(theme.GRID_BOLD, _ROCK, min(0.3 + thing.top / 2, 1))
+        edge = mix(color, theme.TEXT, 0.5)
+        canvas.polygon(points, mix(color, theme.SKY, 0.4) if thing.one_way else color)
+        for a, b in edges(points):
+            facing_up = a[0] - b[0] > 0.1 * abs(a[1] - b[1])
+            if facing_up or thing.moves or not self._side_view:
+                canvas.line(a, b, edge, 2)
+            elif thing.one_way and a[0] < b[0]:
+                canvas.dashes(a, b, edge, 1)
+        if 0 < thing.top < math.inf and not thing.moves and zoom > 28:
+            left, top, right, bottom = bounds_of(points)
+            middle = (left + right) / 2, (top + bottom) / 2
+            canvas.text(f"{thing.top:g}", middle, 14, theme.TEXT, anchor="center")
+
+    def _draw_moving(
+        self, canvas: Canvas, camera: Camera, thing: MovingThing, alpha: float
+    ) -> None:
+        x, y, angle = (
+            a + (b - a) * alpha for a, b in zip(thing.last_pose, thing.pose, strict=True)
+        )
+        center, radius = camera.to_screen((x, y)), thing.blueprint.radius * camera.zoom
+        points = [camera.to_screen(p) for p in thing.placed(thing.blueprint.points, (x, y, angle))]
+        if radius:
+            points = circle_points(center, radius, 28)[::-1]
+        self._draw_solid(canvas, thing, points, camera.zoom)
+        if radius:  # A spoke shows it turning.
+            rim = center[0] + radius * math.cos(angle), center[1] - radius * math.sin(angle)
+            canvas.line(between(center, rim, 0.5), rim, theme.MUTED)
+        if thing.is_prop and thing.reach * camera.zoom > canvas.px(24):
+            canvas.text(f"{thing.blueprint.mass:g} kg", center, 13, style="bold", anchor="center")
+
+    def _draw_chevrons(self, canvas: Canvas, camera: Camera, belt: Thing, alpha: float) -> None:
+        vx, vy = belt.conveyor[0], 0.0 if self._side_view else belt.conveyor[1]
+        if not (speed := math.hypot(vx, vy)):
+            return
+        time = self.world.clock.time + (alpha - 1) * self.world.clock.dt
+        box, seen = belt.bounds, camera.region(canvas.rect)
+        size, spacing = 0.12 * camera.zoom / speed, 1 if camera.zoom > 20 else 3
+        columns = range(
+            math.floor(max(box.left, seen[0])) - 1, math.ceil(min(box.right, seen[2])), spacing
+        )
+        rows = range(
+            math.floor(max(box.bottom, seen[1])) - 1, math.ceil(min(box.top, seen[3])), spacing
+        )
+        heights = (
+            [box.top - 0.2] if self._side_view else [row + (0.5 + vy * time) % 1 for row in rows]
+        )
+        for y in heights[:40]:
+            for x in (
+                column + (0.5 + vx * time) % 1 for column in columns[: 400 // len(heights) + 1]
+            ):
+                if belt.contains(x, y):
+                    px, py = tip = camera.to_screen((x, y))
+                    for side in (-1, 1):
+                        tail = px - (vx + side * vy) * size, py + (vy - side * vx) * size
+                        canvas.line(tip, tail, theme.WARNING)
+
+
+def _outline(thing: Thing, camera: Camera) -> list[Point]:
+    radius = thing.blueprint.radius
+    return [
+        camera.to_screen(p)
+        for p in (circle_points(thing.outline[0], radius) if radius else thing.outline)
+    ]
+
+
+@lru_cache(maxsize=1)
+def _stripes() -> pygame.Surface:
+    """Hazards are striped, so that they are not told by colour alone."""
+    stripes = pygame.Surface((_TILE, _TILE), pygame.SRCALPHA)
+    stripes.fill((255, 255, 255, 255))
+    for x in range(-_TILE, _TILE + 32, 32):
+        pygame.draw.line(stripes, (255, 255, 255, 110), (x - 8, -8), (x + _TILE + 8, _TILE + 8), 16)
+    return stripes

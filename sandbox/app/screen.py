@@ -1,0 +1,115 @@
+"""Lays out a frame: the panels take their places, and the character gets the rest."""
+
+import pygame
+
+from sandbox.app import bars, contenders, plots, tuning
+from sandbox.app.canvas import Canvas
+from sandbox.app.commands import Commands
+from sandbox.app.contenders import ContendersPanel
+from sandbox.app.devices import Devices
+from sandbox.app.notices import Notices
+from sandbox.app.plots import Plots
+from sandbox.app.scene import Scene
+from sandbox.app.theme import ModeColors
+from sandbox.app.tuning import TuningPanel
+from sandbox.files.problems import shorten
+from sandbox.simulation.session import Session
+
+
+class Screen:
+    def __init__(self, session: Session, devices: Devices, commands: Commands) -> None:
+        self._session = session
+        self._devices = devices
+        self._engine = session.stage.engines[0]
+        colors = ModeColors()
+        colors[self._engine.roster.walk.name]
+        self.scene = Scene(session.stage, colors)
+        self.notices = Notices()
+        self.plots = Plots(self._engine)
+        self.tuning = TuningPanel(session, commands, self.notices.say)
+        self.contenders = ContendersPanel(session, colors, self.tuning.show)
+        self.overlay_on = True
+        self.plots_on = False
+        self.covered: list[pygame.Rect] = []  # Every part of the last frame that is not the world.
+
+    def draw(self, canvas: Canvas, alpha: float, dt: float) -> None:
+        px = canvas.px
+        inside = canvas.rect.inflate(-px(20), -2 * px(bars.HEIGHT + 10))
+        left = px(contenders.WIDTH + 10) if self.overlay_on else 0
+        right = px(tuning.WIDTH + 10) if self.tuning.is_open else 0
+        middle = pygame.Rect(inside.x + left, inside.y, inside.width - left - right, inside.height)
+        cards = self.notices.render(canvas.scale, middle, with_warnings=self.overlay_on)
+        above = cards.get_height() if cards else 0
+        below = (
+            px(plots.HEIGHT) * self.plots.rows(canvas, middle.width)
+            if self.plots_on or self.tuning.is_open
+            else 0
+        )
+        free = pygame.Rect(
+            middle.x, middle.y + above, middle.width, max(middle.height - above - below, px(80))
+        )
+
+        self.scene.draw(canvas, free.inflate(0, -px(40)), alpha, dt, self.overlay_on)
+        self._draw_bars(canvas)
+        self.contenders.rect = pygame.Rect()
+        if self.overlay_on:
+            hovering = self._devices.pointer is not None and self._devices.pointer[0] < middle.x
+            self.contenders.draw(canvas, inside, editing=hovering or self.tuning.is_open)
+        if cards:
+            canvas.surface.blit(cards, middle)
+        strip = pygame.Rect(middle.x, middle.bottom - below + px(6), middle.width, below)
+        if below:
+            self.plots.draw(canvas, strip)
+        self.notices.draw_toast(canvas, free)
+        self.tuning.draw(
+            canvas,
+            pygame.Rect(inside.right - px(tuning.WIDTH), inside.y, px(tuning.WIDTH), inside.height),
+            dt,
+        )
+        self.covered = [
+            pygame.Rect(0, 0, canvas.rect.width, px(bars.HEIGHT)),
+            pygame.Rect(
+                0, canvas.rect.bottom - px(bars.HEIGHT), canvas.rect.width, px(bars.HEIGHT)
+            ),
+            pygame.Rect(middle.topleft, (middle.width, above)),
+            self.contenders.rect,
+            self.tuning.rect,
+            strip,
+        ]
+
+    def _draw_bars(self, canvas: Canvas) -> None:
+        session, devices = self._session, self._devices
+        unsaved = " (unsaved)" if session.character.edits else ""
+        playing = [
+            (self._key("v", "F2"), f"{session.stage.world.view} view"),
+            (self._key("b", "F3"), f"{self._engine.body.name} body"),
+            (self._key("n", "F4"), f"character: {shorten(session.character.name, 24)}{unsaved}"),
+            (self._key("l", "F5"), f"level: {shorten(session.level_path.stem, 24)}"),
+        ]
+        tools = [(self._key("o", "F6"), "overlay"), (self._key("tab", "F7"), "tune")]
+        bars.draw_bar(canvas, 0, playing, [] if devices.using_pad else tools)
+
+        seats = self._engine.roster.seats.values()
+        usable = {
+            "jump",
+            "sprint",
+            *(action for seat in seats if not seat.sits_out for action in seat.cls.actions),
+        }
+        controls = [("Stick" if devices.using_pad else "Arrows / WASD", "move")]
+        controls += [
+            (devices.prompt(action), action) for action in devices.actions if action in usable
+        ]
+        more = [
+            ("PgDn", "next station"),
+            (self._key("r", "Bksp"), "respawn"),
+            (self._key("h", "F1"), "help"),
+        ]
+        if devices.using_pad:
+            more = [("Back", "respawn"), ("Start", "menu")]
+        bars.draw_bar(canvas, canvas.rect.bottom - canvas.px(bars.HEIGHT), controls, more)
+
+    def _key(self, letter: str, spare: str) -> str:
+        """Name a shortcut. A module may have taken its letter, and a pad has the menu instead."""
+        if self._devices.using_pad:
+            return ""
+        return spare if self._devices.uses_key(pygame.key.key_code(letter)) else letter.title()

@@ -1,0 +1,91 @@
+"""One key in the tuning panel: its name, a slider or a button, its typed value, and reset."""
+
+import math
+from typing import Any
+
+import pygame
+from pygame_gui import UIManager
+from pygame_gui.core import UIElement
+from pygame_gui.elements import UIButton, UIHorizontalSlider, UITextEntryLine
+
+from sandbox.app.canvas import Canvas
+from sandbox.motor.parameters import Param
+
+HEIGHT = 42
+_UNSHOWN = object()
+
+
+def slider_range(declared: Param) -> tuple[float, float]:
+    """Return the range to drag over, inventing whichever end was not declared.
+
+    >>> slider_range(Param(2.0)), slider_range(Param(2.0, min=1, max=3))
+    ((0.0, 8.0), (1, 3))
+    """
+    if declared.slider:
+        return declared.slider
+    reach = 4 * abs(declared.default) if 0 < abs(declared.default) < math.inf else 10.0
+    low = declared.min if math.isfinite(declared.min) else -reach if declared.default < 0 else 0.0
+    high = declared.max if math.isfinite(declared.max) else max(low, 0) + reach
+    return low, high
+
+
+def show(value: object) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return f"{value:g}" if isinstance(value, int | float) else str(value)
+
+
+class Row:
+    def __init__(
+        self, key: str, declared: Param, rect: pygame.Rect, canvas: Canvas, manager: UIManager
+    ) -> None:
+        self.key = key
+        self.declared = declared
+        self.rect = rect
+        self.slider = self.entry = self.button = None
+        self._shown: object = _UNSHOWN
+        px = canvas.px
+        self.reset = UIButton(
+            pygame.Rect(rect.right - px(54), rect.y + px(12), px(54), px(28)), "reset", manager
+        )
+        if declared.is_number:
+            self._low, self._high = slider_range(declared)
+            track = pygame.Rect(rect.x, rect.y + px(22), rect.width - px(136), px(18))
+            self.slider = UIHorizontalSlider(track, 0.0, (0.0, 1.0), manager)
+            field = pygame.Rect(rect.right - px(130), rect.y + px(12), px(72), px(28))
+            self.entry = UITextEntryLine(field, manager)
+        else:
+            place = pygame.Rect(rect.right - px(170), rect.y + px(12), px(112), px(28))
+            self.button = UIButton(place, "", manager)
+
+    @property
+    def widgets(self) -> list[UIElement]:
+        return [widget for widget in (self.slider, self.entry, self.button, self.reset) if widget]
+
+    def display(self, value: Any, force: bool = False) -> None:
+        """Make the widgets show a value, unless it is being typed over."""
+        if (value == self._shown and not force) or (self.entry and self.entry.is_focused):
+            return
+        self._shown = value
+        if self.entry and self.slider:
+            self.entry.set_text(show(value))
+            if not self.slider.grabbed_slider:
+                share = (min(value, self._high) - self._low) / ((self._high - self._low) or 1)
+                self.slider.set_current_value(max(share, 0.0))
+        elif self.button:
+            self.button.set_text(show(value).replace("%", "\uff05")[:14])
+
+    def value_at(self, share: float) -> float:
+        """Return a round number for a slider's position. Its far end is `inf`, where allowed."""
+        if share > 0.995 and self.declared.default == math.inf:
+            return math.inf
+        span = self._high - self._low
+        digits = 2 - math.floor(math.log10(span)) if span > 0 else 0
+        counts = (
+            all(isinstance(end, int) for end in (self.declared.default, self._low)) and span >= 2
+        )
+        return self.declared.clamp(round(self._low + share * span, 0 if counts else digits))
+
+    def next_choice(self, value: object) -> object:
+        choices = self.declared.choices or (False, True)
+        return choices[(choices.index(value) + 1) % len(choices)]

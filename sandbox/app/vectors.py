@@ -1,0 +1,155 @@
+"""The part of the overlay that lives in the world: the trail, the vectors and the contacts."""
+
+from collections import deque
+from itertools import groupby
+from typing import NamedTuple
+
+import pygame
+from pymunk import Vec2d
+
+from sandbox.app import theme
+from sandbox.app.camera import Camera
+from sandbox.app.canvas import Canvas
+from sandbox.app.figure import RISE
+from sandbox.app.theme import Color, ModeColors
+from sandbox.levels.model import Point
+from sandbox.motor.engine import Engine
+from sandbox.motor.motor import Motor
+from sandbox.motor.pen import Stroke
+
+_TRAIL_SECONDS = 3
+_PIXELS_PER_SPEED = 17  # For each m/s, at any zoom.
+_LONGEST_ARROW = 230  # Pixels.
+
+
+class Label(NamedTuple):
+    text: str
+    at: Point
+    away: Vec2d  # The way to move on screen if that place is taken.
+    color: Color
+
+
+class Trail:
+    def __init__(self, tick_rate: int) -> None:
+        self._points: deque[tuple[float, float, str]] = deque(maxlen=_TRAIL_SECONDS * tick_rate)
+
+    def extend(self, engine: Engine) -> None:
+        mover = engine.mover
+        self._points.append((mover.x, mover.y + mover.z * RISE, engine.motor.mode_name))
+
+    def clear(self) -> None:
+        self._points.clear()
+
+    def draw(self, canvas: Canvas, camera: Camera, colors: ModeColors, tip: Point) -> list[Label]:
+        """Draw it up to `tip`, and return a name for each stretch: colour alone would not do."""
+        (left, top), zoom, seen = camera.origin, camera.zoom, canvas.rect.inflate(4000, 4000)
+        points = [(left + x * zoom, top - y * zoom - 2, mode) for x, y, mode in self._points]
+        if points:
+            points[-1] = *camera.to_screen(tip), points[-1][2]
+        labels: list[Label] = []
+        line: list[Point] = []
+        for mode, stretch in groupby(points, key=lambda point: point[2]):
+            line = line[-1:] + [(x, y) for x, y, _ in stretch if seen.collidepoint(x, y)]
+            if len(line) > 1:
+                pygame.draw.lines(canvas.surface, colors[mode], False, line, canvas.px(2))
+                labels.append(Label(mode, line[len(line) // 2], Vec2d(0, 1), colors[mode]))
+        return labels[-5:] if len(labels) > 1 else []
+
+
+def draw_vectors(canvas: Canvas, camera: Camera, engine: Engine, shift: Vec2d) -> list[Label]:
+    """Draw arrows and contacts, moved by `shift` to where the character is drawn between ticks."""
+    motor, labels = engine.motor, []
+    center = Vec2d(*camera.to_screen(motor.center + shift))
+
+    def arrow(
+        text: str, start: Vec2d, pixels: Vec2d, color: Color, width: float, dashed: bool = False
+    ) -> None:
+        direction, length = Vec2d(pixels.x, -pixels.y).normalized_and_length()
+        if length > 3:
+            tip = start + direction * min(length, _LONGEST_ARROW) * canvas.scale
+            canvas.arrow(start, tip, color, width, dashed)
+            labels.append(Label(text, tip, direction, color))
+
+    def beside(vector: Vec2d, pixels: float) -> Vec2d:
+        """Arrows often point the same way, so each has its own lane."""
+        across = Vec2d(vector.y, vector.x).normalized()
+        return center + across * (pixels if across.y >= 0 else -pixels) * canvas.scale
+
+    velocity, stick = motor.velocity, motor.input.move
+    arrow(f"velocity {velocity.length:.1f}", center, velocity * _PIXELS_PER_SPEED, theme.GOOD, 4)
+    if target := Vec2d(*engine.target or (0, 0)):
+        arrow(
+            f"target {target.length:.1f}",
+            beside(target, 20),
+            target * _PIXELS_PER_SPEED,
+            theme.ACCENT,
+            2,
+            True,
+        )
+    arrow("stick", beside(stick, -20), stick / max(stick.length, 1) * 72, (255, 150, 210), 2)
+    arrow(
+        "facing",
+        beside(motor.facing, -40 if engine.side_view else 0),
+        motor.facing * 44,
+        theme.TEXT,
+        2,
+    )
+
+    ground = motor.ground if engine.side_view else None
+    for name, contact in (("ground", ground), ("wall", motor.wall), ("ceiling", motor.ceiling)):
+        if contact:
+            point = Vec2d(*camera.to_screen(contact.point + shift))
+            normal = Vec2d(contact.normal.x, -contact.normal.y)
+            canvas.circle(point, canvas.px(5), theme.WARNING)
+            # The normal is drawn arriving from inside the surface, clear of the character.
+            tail = point - normal * canvas.px(34)
+            canvas.arrow(tail, point - normal * canvas.px(5), theme.WARNING, 2)
+            angle = f" {contact.angle:.0f}°" if engine.side_view else ""
+            labels.append(Label(f"{name} normal{angle}", tail, -normal, theme.WARNING))
+    return labels
+
+
+def draw_collider(canvas: Canvas, camera: Camera, engine: Engine, at: Point) -> None:
+    radius, spine, lift = engine.mover.probe.capsule
+    x, y = camera.to_screen((at[0], at[1] + lift + spine + radius))
+    rect = pygame.Rect(
+        x - radius * camera.zoom, y, 2 * radius * camera.zoom, (spine + 2 * radius) * camera.zoom
+    )
+    pygame.draw.rect(canvas.surface, (96, 110, 142), rect, 1, round(radius * camera.zoom))
+
+
+def place_labels(canvas: Canvas, labels: list[Label], character: pygame.Rect) -> None:
+    """Write each label near its point, clear of the character and of the labels before it."""
+    taken = [character]
+    for text, at, away, color in labels:
+        rect = pygame.Rect(0, 0, canvas.measure(text, 15, "bold") + canvas.px(10), canvas.px(19))
+        start = at + Vec2d(away.x * (rect.width / 2 + 4), away.y * (rect.height / 2 + 4))
+        for step in range(30):
+            rect.center = (start + away * (step * canvas.px(8))).int_tuple
+            if rect.collidelist(taken) < 0:
+                taken.append(rect)
+                canvas.box(rect, theme.PANEL, radius=5)
+                canvas.text(text, rect.center, 15, color, "bold", "center")
+                break
+
+
+def draw_strokes(
+    canvas: Canvas,
+    camera: Camera,
+    strokes: list[Stroke],
+    color: Color,
+    motor: Motor,
+    shift: Vec2d,
+) -> None:
+    """Draw what a module drew. Points on the character move with it between ticks."""
+    on_character = motor.position, motor.center
+    for kind, start, end, radius, text in strokes:
+        a, b = (camera.to_screen(shift + p if p in on_character else p) for p in (start, end))
+        if kind == "line":
+            canvas.line(a, b, color)
+        elif kind == "arrow":
+            canvas.arrow(a, b, color, 2)
+        elif kind == "circle":
+            canvas.circle(a, radius * camera.zoom, color, 2)
+        else:
+            canvas.text(text, a, 16, color, "bold", "center")

@@ -1,0 +1,177 @@
+"""The window's loop: take in events and saves, run the ticks that are due, and draw."""
+
+from __future__ import annotations
+
+import io
+import os
+import time
+from pathlib import Path
+from typing import TextIO
+
+import pygame
+from pymunk import Vec2d
+
+from sandbox.app import theme
+from sandbox.app.canvas import Canvas
+from sandbox.app.commands import Commands
+from sandbox.app.devices import Devices
+from sandbox.app.interface import Interface
+from sandbox.app.screen import Screen
+from sandbox.files.problems import SandboxError
+from sandbox.files.text import write_atomically
+from sandbox.simulation.reporter import Reporter
+from sandbox.simulation.script import Script
+from sandbox.simulation.session import Session
+from sandbox.simulation.trace import write_trace
+from sandbox.workspace.watcher import Watcher
+
+SIZE = 1280, 720
+_LONGEST_FRAME = 0.1  # s. After a stall or a breakpoint the game resumes; it does not catch up.
+_NOTICE_INTERVAL = 0.25  # s
+_DEATHS = {"crushed": "Crushed", "fell": "Fell", "hazard": "Touched a hazard"}
+
+
+class Window:
+    def __init__(
+        self, session: Session, script: Script | None = None, trace: TextIO | None = None
+    ) -> None:
+        _open_display()
+        self.session = session
+        self.devices = Devices()
+        self.devices.bind(session.library.actions)
+        commands = Commands(session)
+        self.screen = Screen(session, self.devices, commands)
+        self.interface = Interface(session, self.devices, commands, self.screen)
+        self._engine = session.stage.engines[0]
+        self._script = iter(script or ())
+        self._trace = trace
+        self._watcher = Watcher(session.folders)
+        self._reporter = Reporter()
+        self._ticks_owed = self._notices_due = 0.0
+        if session.workspace.is_borrowed:
+            self.screen.notices.say(
+                "Playing the bundled content. To edit it: movement-sandbox init my-workspace", 10
+            )
+
+    def __enter__(self) -> Window:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._watcher.close()
+        theme.forget_fonts()
+        pygame.quit()
+
+    def run(self, ticks: int | None = None) -> None:
+        """Play until the user quits or the simulation reaches `ticks`."""
+        last = due = time.perf_counter()
+        clock = self.session.stage.clock
+        while not self.interface.finished and (ticks is None or clock.tick < ticks):
+            now = time.perf_counter()
+            self.frame(min(now - last, _LONGEST_FRAME), ticks)
+            pygame.display.flip()
+            last = now
+            # pygame's Clock rounds to whole milliseconds, which turns 144 Hz into 167.
+            due = max(due + 1 / max(pygame.display.get_current_refresh_rate(), 60), now)
+            time.sleep(max(due - time.perf_counter(), 0))
+
+    def frame(self, dt: float, last_tick: int | None = None) -> None:
+        clock = self.session.stage.clock
+        for event in pygame.event.get():
+            self.interface.handle(event)
+        self._take_in_saves()
+        if self.interface.menu is None:
+            self._ticks_owed += dt * clock.rate
+        while self._ticks_owed >= 1 - 1e-9 and clock.tick != last_tick:
+            self._ticks_owed -= 1
+            self._tick()
+        if self._trace:
+            self._trace.flush()
+        self._notices_due -= dt
+        if self._notices_due <= 0:
+            self._gather_notices()
+        self.draw(dt)
+
+    def draw(self, dt: float) -> None:
+        surface = pygame.display.get_surface()
+        assert surface
+        scale = min(surface.get_width() / SIZE[0], surface.get_height() / SIZE[1])
+        canvas = Canvas(surface, round(max(scale, 0.25) * 20) / 20)
+        self.screen.draw(canvas, min(max(self._ticks_owed, 0), 1), dt)
+        if self.interface.menu:
+            self.interface.menu.draw(canvas)
+
+    def _tick(self) -> None:
+        stage, screen, engine = self.session.stage, self.screen, self._engine
+        progress = stage.progress[0]
+        respawns, checkpoint, finished_at = (
+            progress.respawns,
+            progress.checkpoint,
+            progress.finished_at,
+        )
+        played = self.devices.command(self._mouse_aim())
+        stage.step((next(self._script, played),))
+        if self._trace:
+            write_trace(stage, self._trace)
+        if progress.respawns != respawns:
+            screen.scene.notice_jump_cut()
+            screen.notices.say(_DEATHS[progress.last_death], 1.5)
+        elif progress.finished_at != finished_at:
+            screen.notices.say("Goal!")
+        elif progress.checkpoint != checkpoint:
+            screen.notices.say("Checkpoint", 1.0)
+        screen.scene.notice_tick()
+        screen.plots.sample()
+        if engine.rumble:
+            self.devices.rumble(*engine.rumble)
+            engine.rumble = None
+
+    def _mouse_aim(self) -> Vec2d:
+        if self.devices.pointer is None:
+            return Vec2d.zero()
+        pointer = self.screen.scene.camera.to_world(self.devices.pointer)
+        return (pointer - self._engine.motor.center).normalized()
+
+    def _take_in_saves(self) -> None:
+        for folder in self.session.folders:
+            self._watcher.add(folder)
+        if saved := self._watcher.saved():
+            changed = self.session.reload(saved)
+            self.devices.bind(self.session.library.actions)
+            self._gather_notices()
+            broken = {problem.path.name for problem in self.session.problems if problem.path}
+            if taken := [name for name in changed if name not in broken]:
+                gone = {path.name for path in saved if not path.exists()}
+                self.screen.notices.say(
+                    ", ".join(f"{'Removed' if n in gone else 'Loaded'} {n}" for n in taken)
+                )
+
+    def _gather_notices(self) -> None:
+        notices, self._notices_due = self.screen.notices, _NOTICE_INTERVAL
+        notices.problems = self.session.problems
+        notices.warnings = [*self.session.warnings, *self.devices.warnings]
+        self._reporter.report(notices.problems, notices.warnings)
+
+    def save_screenshot(self, path: Path) -> None:
+        self._gather_notices()
+        self.draw(0.0)
+        surface, image = pygame.display.get_surface(), io.BytesIO()
+        assert surface
+        pygame.image.save(surface, image, "screenshot.png")
+        write_atomically(path, image.getvalue())
+
+
+def _open_display() -> None:
+    advice = "`run` simulates without a window"
+    try:
+        pygame.display.init()
+        # With no display SDL falls back on a driver that shows nothing, and says nothing.
+        if pygame.display.get_driver() in ("offscreen", "dummy") and not os.environ.get(
+            "SDL_VIDEODRIVER"
+        ):
+            raise SandboxError(f"there is no display to play on; {advice}")
+        pygame.font.init()
+        pygame.joystick.init()
+        pygame.display.set_caption("Movement Sandbox")
+        pygame.display.set_mode(SIZE, pygame.RESIZABLE)
+    except pygame.error as error:
+        raise SandboxError(f"cannot open a window on this display ({error}); {advice}") from None

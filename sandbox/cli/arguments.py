@@ -1,0 +1,85 @@
+"""Every command and flag."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Sequence
+from pathlib import Path
+
+from sandbox.cli import authoring, playing
+
+
+def parse_arguments(argv: Sequence[str]) -> Namespace:
+    parser = ArgumentParser(
+        prog="movement-sandbox",
+        description="A 2D sandbox for inventing how a game character moves.",
+        epilog="With no command, it plays. Each command has its own --help.",
+    )
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+
+    # With abbreviations, every flag added later could break someone's script.
+    play = commands.add_parser("play", help="open the window", allow_abbrev=False)
+    play.set_defaults(command=playing.play)
+    _add_simulation_flags(play)
+    play.add_argument("--screenshot", type=Path, metavar="PNG", help="save the last frame on exit")
+
+    run = commands.add_parser("run", help="simulate with no window", allow_abbrev=False)
+    run.set_defaults(command=playing.run)
+    _add_simulation_flags(run)
+
+    init = commands.add_parser("init", help="make a workspace", allow_abbrev=False)
+    init.set_defaults(command=authoring.init)
+    init.add_argument("folder", type=Path, metavar="DIR", help="existing files in it are kept")
+
+    new = commands.add_parser("new", help="start a module", allow_abbrev=False)
+    new.set_defaults(command=authoring.new)
+    new.add_argument("name", metavar="NAME")
+    new.add_argument("--modifier", action="store_true", help="one that stacks with any mode")
+    _add_workspace_flag(new)
+
+    check = commands.add_parser(
+        "check", help="load everything and report problems", allow_abbrev=False
+    )
+    check.set_defaults(command=authoring.check)
+    _add_workspace_flag(check)
+
+    if not argv or (argv[0].startswith("-") and argv[0] not in ("-h", "--help")):
+        argv = ["play", *argv]
+    return parser.parse_args(argv)
+
+
+def _add_workspace_flag(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--workspace", default=".", metavar="DIR", help="default: the current folder"
+    )
+
+
+def _add_simulation_flags(parser: ArgumentParser) -> None:
+    _add_workspace_flag(parser)
+    add = parser.add_argument
+    add("--level", default="playground", help="a name or a path; default: playground")
+    add("--character", default="default", help="a name or a path; default: default")
+    add("--body", help="kinematic or dynamic")
+    add(
+        "--set",
+        type=_setting,
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="as walk.speed=5; repeatable",
+    )
+    add("--tick-rate", type=_whole, default=60, metavar="HZ", help="30 to 240; default: 60")
+    add("--inputs", type=Path, metavar="FILE", help="an input script to play")
+    add("--ticks", type=_whole, metavar="N", help="stop after this many")
+    add("--trace", metavar="FILE", help="write JSON Lines; - is standard output")
+
+
+def _setting(text: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise ArgumentTypeError(f"{text!r} should look like walk.speed=5")
+    return key.strip(), value
+
+
+def _whole(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and len(text) < 16):
+        raise ArgumentTypeError(f"must be a whole number, 0 or more, not {text!r}")
+    return int(text)

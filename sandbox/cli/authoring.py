@@ -1,0 +1,46 @@
+"""`init`, `new` and `check`."""
+
+import shlex
+from argparse import Namespace
+
+from sandbox.files.problems import short_path
+from sandbox.simulation.reporter import Reporter
+from sandbox.studies.check import check_workspace
+from sandbox.workspace.folder import Workspace, create_workspace
+from sandbox.workspace.starters import start_module
+
+
+def init(arguments: Namespace) -> int:
+    written, kept = create_workspace(arguments.folder)
+    left_alone = f"; left {_count(len(kept), 'existing file')} alone" if kept else ""
+    print(f"Wrote {_count(len(written), 'file')} in {arguments.folder}{left_alone}.")
+    print(f"To play: movement-sandbox --workspace {shlex.quote(str(arguments.folder))}")
+    return 0
+
+
+def new(arguments: Namespace) -> int:
+    path, binding = start_module(Workspace(arguments.workspace), arguments.name, arguments.modifier)
+    controls = [
+        f"{kind} {name}" for kind, name in (("key", binding.key), ("pad", binding.pad)) if name
+    ]
+    print(f"Wrote {short_path(path)}. To try it, hold {' or '.join(controls) or 'its action'}.")
+    return 0
+
+
+def check(arguments: Namespace) -> int:
+    workspace = Workspace(arguments.workspace)
+    found = check_workspace(workspace)
+    problems = [*found.module_problems, *found.file_problems]
+    Reporter().report(problems, found.warnings)
+    if workspace.is_borrowed:
+        print("This folder is not a workspace, so the bundled content was checked.")
+    if found.idle:
+        print(f"Never took control, so tick was not tried: {', '.join(found.idle)}")
+    checked = ", ".join(_count(number, kind) for kind, number in found.counts.items())
+    errors, warnings = _count(len(problems), "error"), _count(len(found.warnings), "warning")
+    print(f"Checked {checked}: {errors}, {warnings}.")
+    return 2 if found.file_problems else 1 if found.module_problems else 0
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
