@@ -36,6 +36,8 @@ class HeadingWalk(MovementModule):
         elif motor.view == View.SIDE and wish.dot(motor.facing) < 0:
             speed = max(speed - self.reverse_braking * friction * dt, 0)
         else:
+            if wish.dot(motor.facing) < 0:  # No speeding up while heading the wrong way.
+                target = min(target, speed)
             turn = motor.facing.get_angle_degrees_between(wish) if wish else 0
             most = self.turn_rate * dt
             motor.facing = motor.facing.rotated_degrees(min(max(turn, -most), most))

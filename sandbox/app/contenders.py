@@ -101,7 +101,7 @@ class ContendersPanel:
             width=px(WIDTH - 28),
         )
         canvas.text(
-            f"{motor.category.value}  ·  animator {motor.animator_id}",
+            f"category {motor.category.value}  ·  animator {motor.animator_id}",
             (px(14), px(58)),
             16,
             theme.MUTED,
@@ -121,8 +121,10 @@ class ContendersPanel:
                 canvas.text(row, (px(14), y + px(13)), 12, theme.MUTED, "bold")
                 y += px(24)
             else:
+                # Reasons come and go, so those that can have one keep the room for it.
+                tall = row.reason or (row.verdict != "disabled" and row in contenders[:-1])
                 rect = pygame.Rect(
-                    px(6), y, px(WIDTH - 12), height if row.reason else min(height, px(28))
+                    px(6), y, px(WIDTH - 12), height if tall else min(height, px(28))
                 )
                 self._draw_row(
                     canvas, rect, row, roomy, editing, in_control=row.name == motor.mode_name

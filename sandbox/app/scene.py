@@ -18,6 +18,7 @@ class Scene:
     def __init__(self, stage: Stage, colors: ModeColors) -> None:
         self.camera = Camera()
         self.character_rect = pygame.Rect()
+        self.drawn_at = Vec2d.zero()
         self._stage = stage
         self._engine = stage.engines[0]
         self._colors = colors
@@ -47,7 +48,8 @@ class Scene:
         if self._scenery.world is not self._stage.world:
             self._scenery = Scenery(self._stage.world)
         x, y, z = (a + (b - a) * alpha for a, b in zip(self._before, self._after, strict=True))
-        shift = Vec2d(x, y) - motor.position
+        self.drawn_at = Vec2d(x, y)
+        shift = self.drawn_at - motor.position
         self._aim_camera(Vec2d(x, y + max(z, 0) * RISE), free, canvas.scale, dt)
         self._figure.animate(dt)
 

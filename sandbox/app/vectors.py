@@ -1,7 +1,7 @@
 """The part of the overlay that lives in the world: the trail, the vectors and the contacts."""
 
 from collections import deque
-from itertools import groupby
+from itertools import groupby, product
 from typing import NamedTuple
 
 import pygame
@@ -25,8 +25,9 @@ _LONGEST_ARROW = 230  # Pixels.
 class Label(NamedTuple):
     text: str
     at: Point
-    away: Vec2d  # The way to move on screen if that place is taken.
+    away: Vec2d  # The side of that point on which it would rather be.
     color: Color
+    tail: Point | None = None  # Where its arrow starts.
 
 
 class Trail:
@@ -68,7 +69,7 @@ def draw_vectors(canvas: Canvas, camera: Camera, engine: Engine, shift: Vec2d) -
         if length > 3:
             tip = start + direction * min(length, _LONGEST_ARROW) * canvas.scale
             canvas.arrow(start, tip, color, width, dashed)
-            labels.append(Label(text, tip, direction, color))
+            labels.append(Label(text, tip, direction, color, start))
 
     def beside(vector: Vec2d, pixels: float) -> Vec2d:
         """Arrows often point the same way, so each has its own lane."""
@@ -105,7 +106,7 @@ def draw_vectors(canvas: Canvas, camera: Camera, engine: Engine, shift: Vec2d) -
             tail = point - normal * canvas.px(34)
             canvas.arrow(tail, point - normal * canvas.px(5), theme.WARNING, 2)
             angle = f" {contact.angle:.0f}°" if engine.side_view else ""
-            labels.append(Label(f"{name} normal{angle}", tail, -normal, theme.WARNING))
+            labels.append(Label(f"{name} normal{angle}", tail, -normal, theme.WARNING, point))
     return labels
 
 
@@ -119,18 +120,21 @@ def draw_collider(canvas: Canvas, camera: Camera, engine: Engine, at: Point) -> 
 
 
 def place_labels(canvas: Canvas, labels: list[Label], character: pygame.Rect) -> None:
-    """Write each label near its point, clear of the character and of the labels before it."""
+    """Write each label near its point, clear of the character, the arrows and the other labels."""
     taken = [character]
-    for text, at, away, color in labels:
+    arrows = [(label.tail, label.at) for label in labels if label.tail]
+    for text, at, away, color, _ in labels:
         rect = pygame.Rect(0, 0, canvas.measure(text, 15, "bold") + canvas.px(10), canvas.px(19))
-        start = at + Vec2d(away.x * (rect.width / 2 + 4), away.y * (rect.height / 2 + 4))
-        for step in range(30):
-            rect.center = (start + away * (step * canvas.px(8))).int_tuple
-            if rect.collidelist(taken) < 0:
-                taken.append(rect)
-                canvas.box(rect, theme.PANEL, radius=5)
-                canvas.text(text, rect.center, 15, color, "bold", "center")
+        across = away.perpendicular()
+        for gap, way in product((5, 14, 26, 44, 70), (away, across, -across)):
+            offset = Vec2d(way.x * rect.width / 2, way.y * rect.height / 2) + way * canvas.px(gap)
+            rect.center = (offset + at).int_tuple
+            if rect.collidelist(taken) < 0 and not any(rect.clipline(*line) for line in arrows):
                 break
+        if not rect.colliderect(character):
+            taken.append(rect)
+            canvas.box(rect, theme.PANEL, radius=5)
+            canvas.text(text, rect.center, 15, color, "bold", "center")
 
 
 def draw_strokes(

@@ -86,7 +86,9 @@ class WalkConfig(Section):
 class JumpConfig(Section):
     enabled = param(True, help="Off also turns air control off.")
     height = param(2.0, min=0, max=1000, unit="m", slider=(0, 6), help="With the button held.")
-    max_jumps = param(1, min=0, max=1000, slider=(0, 5), help="2 is a double jump.")
+    max_jumps = cast(
+        int, Param(1, min=0, max=1000, whole=True, slider=(0, 5), help="2 is a double jump.")
+    )
     coyote_time = param(
         0.1, min=0, max=10, unit="s", slider=(0, 0.4),
         help="How late after an edge a jump still works.",

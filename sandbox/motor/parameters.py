@@ -21,6 +21,7 @@ class Param:
     help: str = ""
     choices: tuple[Any, ...] = ()
     slider: tuple[float, float] | None = None
+    whole: bool = False
     aliases: Mapping[str, Any] = field(default_factory=dict)
 
     @property
@@ -47,6 +48,8 @@ class Param:
         amount = number(value, self.min, self.max)
         if math.isinf(amount) and amount != self.default:
             raise ValueError(f"must be finite, not {amount}")
+        if self.whole and not amount.is_integer():
+            raise ValueError(f"must be a whole number, not {amount:g}")
         return int(amount) if isinstance(self.default, int) and amount.is_integer() else amount
 
     def clamp(self, amount: float) -> float:

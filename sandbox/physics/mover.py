@@ -368,6 +368,14 @@ class Mover(ABC):
         center, velocity = Vec2d(*self.center), Vec2d(*self.screen_velocity())
         return self.rope.restrain(center, Vec2d(dx, dy), velocity, self.dt)
 
+    def _spill_blocked_speed(self, goal: Point) -> None:
+        """A body that a rope has hauled against a wall keeps no more speed than it has shown."""
+        if math.dist(goal, (self.x, self.y)) > SLOP:
+            shown = math.dist(self.came_from, (self.x, self.y)) / self.dt
+            velocity = Vec2d(*self.screen_velocity())
+            if velocity.length > shown:
+                self.set_screen_velocity(*velocity.scale_to_length(shown))
+
     def save(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.saved}
 

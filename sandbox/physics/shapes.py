@@ -4,36 +4,38 @@ Shapes carry plain numbers and the callbacks read nothing else, so a space can b
 """
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import pymunk
 from pymunk import Vec2d
 
-from sandbox.levels.polygons import Outline, centroid, corners, edges, turn
+from sandbox.levels.polygons import Outline, centroid, edges, turn
 from sandbox.physics.hull import Capsule
 from sandbox.physics.things import Thing
 
-PLAIN, ONE_WAY, PROP, CHARACTER = range(4)  # Collision types.
+PLAIN, SEAMED, ONE_WAY, PROP, CHARACTER = range(5)  # Collision types.
 _SOLIDS, _PROPS, _CHARACTERS = 1, 2, 4  # Filter bits.
 
 SOLVER_SLOP = 0.002  # m; Pymunk's default would be ten centimetres.
 # The sweep leaves a character exactly touching, which the solver may not count. Its shape is
 # this much larger, and each contact is then moved back.
 CONTACT_MARGIN = 0.01  # m
-_BEVEL = 0.04  # m; square corners catch on the seams between floor tiles.
+_SKIN = SOLVER_SLOP / 2  # m; a prop that is drawn exactly on the floor starts in contact with it.
+_SEAM = 0.005  # m; surfaces that meet this closely are one.
 
 
 def thing_shapes(thing: Thing, body: pymunk.Body, side_view: bool) -> list[pymunk.Shape]:
     """Make a thing's shapes: about its centroid if it moves, in the world's frame if not."""
     origin = Vec2d(*thing.home[:2]) if thing.moves else Vec2d.zero()
+    skin = _SKIN if thing.is_prop else 0.0
     shapes: list[pymunk.Shape] = []
     for part in thing.parts:
         local = tuple(point - origin for point in part)
         if thing.blueprint.radius:
-            shapes.append(pymunk.Circle(body, thing.blueprint.radius, local[0]))
+            shapes.append(pymunk.Circle(body, thing.blueprint.radius + skin, local[0]))
         else:
-            bevel = min(_BEVEL, inner_radius(local) / 4) if thing.is_prop else 0.0
-            shapes.append(pymunk.Poly(body, _inset(local, bevel), radius=bevel))
+            shapes.append(pymunk.Poly(body, local, radius=skin))
     for shape in shapes:
         shape.thing_index = thing.index
         shape.friction = thing.friction if side_view else 0.1
@@ -44,6 +46,21 @@ def thing_shapes(thing: Thing, body: pymunk.Body, side_view: bool) -> list[pymun
         if not thing.is_prop:
             shape.filter = shape.filter._replace(mask=_PROPS | _CHARACTERS)
     return shapes
+
+
+def mark_seams(shape: pymunk.Shape, is_solid: Callable[[float, float], bool]) -> None:
+    """Note each corner of a fixed shape at which another solid carries a face straight on."""
+    seams = []
+    for a, b in edges(shape.get_vertices()) if isinstance(shape, pymunk.Poly) else ():
+        along = (Vec2d(*b) - a).normalized()
+        normal = -along.perpendicular()
+        for corner, onward in ((a, -along), (b, along)):
+            beyond = corner + onward * _SEAM
+            if is_solid(*beyond - normal * _SEAM) and not is_solid(*beyond + normal * _SEAM):
+                seams.append((corner, onward, normal))
+    if seams and shape.collision_type == PLAIN:
+        shape.collision_type = SEAMED
+        shape.seams = seams
 
 
 def character_shape(body: pymunk.Body, capsule: Capsule) -> pymunk.Shape:
@@ -68,6 +85,19 @@ def _capsule(body: pymunk.Body, half: float, radius: float) -> pymunk.Poly:
 def add_collision_rules(space: pymunk.Space) -> None:
     space.on_collision(CHARACTER, None, pre_solve=_shape_character_contact)
     space.on_collision(ONE_WAY, PROP, begin=_hold_from_above)
+    space.on_collision(SEAMED, PROP, pre_solve=_skip_seams)
+
+
+def _skip_seams(arbiter: pymunk.Arbiter, space: pymunk.Space, data: Any) -> None:
+    """A prop rests slightly inside the floor, and would trip on the side of the next tile."""
+    solid, _ = arbiter.shapes
+    push = arbiter.normal
+    arbiter.process_collision = not any(
+        push.dot(onward) > 0.02
+        and (arbiter.bodies[1].position - corner).dot(normal) > 0
+        and abs((arbiter.contact_point_set.points[0].point_a - corner).dot(onward)) < _SEAM
+        for corner, onward, normal in solid.seams
+    )
 
 
 def _shape_character_contact(arbiter: pymunk.Arbiter, space: pymunk.Space, data: Any) -> None:
@@ -99,13 +129,3 @@ def inner_radius(part: Outline) -> float:
     """
     center = centroid(part)
     return min(turn(a, b, center) / math.dist(a, b) for a, b in edges(part))
-
-
-def _inset(part: Outline, distance: float) -> list[Vec2d]:
-    """Move every edge inwards, so that rounding by `distance` restores the size."""
-    points = []
-    for before, point, after in corners([Vec2d(*point) for point in part]):
-        arriving = (Vec2d(*point) - before).perpendicular_normal()
-        leaving = (after - Vec2d(*point)).perpendicular_normal()
-        points.append(point + (arriving + leaving) * (distance / (1 + arriving.dot(leaving))))
-    return points

@@ -60,10 +60,13 @@ class SideMover(Mover):
         dx = (self.vx + self.carry_x) * self.dt
         dy = (self.vertical + self.carry_y) * self.dt + sag
         self.vertical += gain
-        if self.rope and (taut := self._restrain(dx, dy)):
+        if taut := self.rope and self._restrain(dx, dy):
             (dx, dy), (self.vx, self.vertical) = taut
+        goal = self.x + dx, self.y + dy
         if after_landing := self._fly(dx, dy):
             self._walk(after_landing)
+        if taut:
+            self._spill_blocked_speed(goal)
 
     def _is_unfooted(self, distance: float) -> bool:
         """Say whether the ground is being ignored, or a rope is pulling the body off it."""

@@ -53,7 +53,7 @@ class Solver:
         space = pymunk.Space()
         space.solver_mode = SolverMode.BASELINE  # The default is due to change, and the bits too.
         space.gravity = 0.0, -world.level.gravity if self._side_view else 0.0
-        space.iterations = 30
+        space.iterations = 60  # Enough to pass 70 kg through a 2 kg crate to the floor.
         space.collision_slop = shapes.SOLVER_SLOP
         space.collision_bias = 0.7**60
         shapes.add_collision_rules(space)
@@ -79,8 +79,15 @@ class Solver:
             if solid.moves:
                 body = pymunk.Body(body_type=pymunk.Body.KINEMATIC)
                 space.add(body)
-            space.add(*shapes.thing_shapes(solid, body, self._side_view))
+            for shape in shapes.thing_shapes(solid, body, self._side_view):
+                if not solid.moves:
+                    shapes.mark_seams(shape, self._is_fixed_solid)
+                space.add(shape)
             self._scene.solids[solid.index] = body
+
+    def _is_fixed_solid(self, x: float, y: float) -> bool:
+        things = self._world.fixtures_within(x, y, x, y)
+        return any(_stops_props(t) and not t.moves and t.contains(x, y) for t in things)
 
     def character(self, player: int, capsule: Capsule, mass: float | None) -> pymunk.Shape:
         """Return a player's shape, on a dynamic body of this mass or else a kinematic one."""
@@ -112,9 +119,9 @@ class Solver:
         lever = (point - body.position).cross(direction)
         mass = 1 / (1 / body.mass + lever**2 / body.moment)
         closing = speed - body.velocity_at_world_point(point).dot(direction)
-        if closing > 0:
-            drag = min(prop.friction, 1.0) * self._world.level.gravity
-            force = min(mass * (closing * self._world.clock.rate + drag), limit)
+        drag = min(prop.friction, 1.0) * self._world.level.gravity  # What the floor will take.
+        force = min(mass * closing * self._world.clock.rate + body.mass * drag, limit)
+        if force > 0 and speed > 0:
             body.apply_force_at_world_point(direction * force, point)
 
     def _wake(self) -> None:
@@ -162,7 +169,7 @@ class Solver:
             self._scene.gathered_at[prop.index] = x, y
             reach = prop.reach + _ROAM + travel + 0.1
             for thing in self._world.fixtures_within(x - reach, y - reach, x + reach, y + reach):
-                if not thing.is_zone and thing.top > _LOW_SOLID:
+                if _stops_props(thing):
                     self.include(thing)
         if travel > 0.05:
             self._keep_from_tunnelling(prop, body, travel)
@@ -249,6 +256,10 @@ class Solver:
         if frozen is not self._frozen:
             self._scene, self.awake = pickle.loads(frozen)
             self._frozen = frozen
+
+
+def _stops_props(thing: Thing) -> bool:
+    return not thing.is_zone and thing.top > _LOW_SOLID
 
 
 def _moment(prop: Prop) -> float:

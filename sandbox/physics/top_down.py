@@ -31,8 +31,9 @@ class TopDownMover(Mover):
         if self.grounded and self.support is not None:
             dx, dy = dx + self.support.conveyor[0], dy + self.support.conveyor[1]
         dx, dy = dx * self.dt, dy * self.dt
-        if self.rope and (taut := self._restrain(dx, dy)):
+        if taut := self.rope and self._restrain(dx, dy):
             (dx, dy), (self.vx, self.vy) = taut
+        goal = self.x + dx, self.y + dy
 
         was_grounded = self.grounded
         # Short strides find every pit and low wall, however fast the body goes.
@@ -41,6 +42,8 @@ class TopDownMover(Mover):
             self._stride(dx / strides, dy / strides)
             if self.grounded:
                 self._keep_footing()
+        if taut:
+            self._spill_blocked_speed(goal)
         if not was_grounded:
             self._fall(sag, gain)
 

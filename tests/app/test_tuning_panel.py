@@ -1,0 +1,96 @@
+import math
+
+import pygame
+import pytest
+
+from support.rig import modifier_text
+
+
+@pytest.fixture
+def panel(player):
+    player.tap("tab")
+    return player.screen.tuning
+
+
+def row(panel, key):
+    return next(row for row in panel.rows if row.key == key)
+
+
+def test_a_drag_is_felt_marked_and_undone_in_one_step(player, panel):
+    slider = row(panel, "walk.speed").slider
+    x, y = slider.sliding_button.rect.center
+    player.click((x, y), drag_to=[(x + 20, y), (x + 60, y)])
+    assert 10 < player.motor.config.walk.speed < 14 and panel.mark("walk.speed") == "changed"
+    player.key("right")
+    player.frames(20)
+    assert player.motor.velocity.x == player.motor.config.walk.speed
+    player.tap("z", mod=pygame.KMOD_LCTRL)
+    assert player.motor.config.walk.speed == 6.5 and not player.session.character.edits
+
+
+def test_a_typed_value_is_checked_and_typing_does_not_play(player, panel):
+    entry = row(panel, "walk.acceleration").entry
+    player.type_into(entry, "inf")
+    assert player.motor.config.walk.acceleration == math.inf
+    player.type_into(entry, "4,5")
+    assert "decimals with a point" in player.screen.notices.toast and entry.get_text() == "inf"
+    player.click(entry.rect.center)
+    player.tap("v", "space", "escape")
+    assert player.motor.view == "side" and player.motor.grounded and not panel.is_typing
+
+
+def test_reset_goes_to_the_saved_value_and_then_to_the_default(player, panel):
+    player.type_into(row(panel, "walk.speed").entry, "9")
+    for expected in (6.5, 4):
+        player.click(row(panel, "walk.speed").reset.rect.center)
+        assert player.motor.config.walk.speed == expected
+
+
+def test_a_new_parameter_appears_and_a_saved_value_that_hides_a_new_default_is_marked(
+    player, panel, tmp_path
+):
+    text = 'gust = param({}, unit="m/s")\nway = param("up", choices=["up", "down"])\ndef update(self, m, dt): m.watch("gust", self.gust)'
+    (tmp_path / "modules/wind.py").write_text(modifier_text(text.format(1.0)))
+    player.until(lambda: player.motor.module("wind"))
+    player.click(panel.buttons["<"].rect.center)
+    player.type_into(row(panel, "modules.wind.gust").entry, "3")
+    player.click(row(panel, "modules.wind.way").button.rect.center)
+    assert (
+        player.motor.module("wind").way == "down" and player.screen.plots.series["gust"][-1][1] == 3
+    )
+    player.click(panel.buttons["Save"].rect.center)
+    (tmp_path / "modules/wind.py").write_text(modifier_text(text.format(2.0)))
+    player.until(lambda: panel.mark("modules.wind.gust") == "hides new 2")
+    assert player.motor.module("wind").gust == 3
+
+
+def test_the_contenders_list_switches_modules_and_changes_priority(player, panel):
+    x, y = player.screen.contenders.rect.topleft
+    player.click((x + 86, y + 113))
+    player.click((x + 21, y + 113))
+    assert player.motor.contenders[0][:3] == ("swim", 21, "disabled")
+    player.click((x + 130, y + 113))
+    assert panel.group == "modules.swim"
+
+
+def test_save_as_makes_a_new_character_and_never_replaces_one(player, panel, tmp_path):
+    folder = tmp_path / "configs/characters"
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    player.type_into(row(panel, "walk.speed").entry, "9")
+    for name in ("classic", "../escape", "quick one"):
+        player.type_into(panel.name_entry, name)
+    assert player.session.character.path == folder / "quick one.toml"
+    assert "speed = 9.0" in player.session.character.path.read_text()
+    assert all(path.read_bytes() == data for path, data in before.items())
+    assert len(list(folder.parent.rglob("*.toml"))) == 6
+
+
+def test_quitting_with_unsaved_changes_asks(player, panel):
+    player.type_into(row(panel, "walk.speed").entry, "9")
+    path = player.session.character.path
+    player.tap("n")
+    for answer, finished in (("escape", False), ("return", True)):
+        player.post(pygame.QUIT)
+        player.tap(answer)
+        assert player.window.interface.finished is finished
+    assert "speed = 9.0" in path.read_text()

@@ -1,0 +1,27 @@
+from itertools import count
+
+import pytest
+
+from support.rig import Rig
+
+
+@pytest.fixture(params=["kinematic", "dynamic"])
+def body(request):
+    return request.param
+
+
+@pytest.fixture
+def rig(tmp_path):
+    """Build a level from its things and start playing it."""
+    numbers = count()
+
+    def build(*things, body="kinematic", **options):
+        return Rig(tmp_path / str(next(numbers)), things, body=body, **options)
+
+    return build
+
+
+@pytest.fixture(params=[1, -1], ids=["as drawn", "mirrored"])
+def stage(request, rig, body):
+    """The same, on both bodies and both ways round."""
+    return lambda *things, **options: rig(*things, body=body, side=request.param, **options)

@@ -1,0 +1,51 @@
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pytest import approx
+from shapely import Polygon, union_all
+
+from sandbox import View
+from sandbox.levels.polygons import convex_parts, tidy_outline
+
+from support.rooms import play_room
+
+seeded = settings(derandomize=True, database=None, deadline=None)
+seeds = st.integers(0, 2**32)
+
+
+@pytest.mark.parametrize("view", View)
+@settings(seeded, max_examples=25)
+@given(seed=seeds, body=st.sampled_from(["kinematic", "dynamic"]))
+def test_random_play_is_never_inside_through_or_hanging(view, seed, body):
+    assert len(play_room(seed, view, body)) == 400
+
+
+@pytest.mark.parametrize("view", View)
+@settings(seeded, max_examples=10)
+@given(seed=seeds, body=st.sampled_from(["kinematic", "dynamic"]))
+def test_the_same_commands_give_the_same_bits(view, seed, body):
+    assert play_room(seed, view, body, 150) == play_room(seed, view, body, 150)
+
+
+@settings(seeded, max_examples=300)
+@given(seeds)
+def test_any_outline_is_refused_or_cut_into_convex_parts_that_cover_it(seed):
+    random = Random(seed)
+    if seed % 2:  # Often crosses itself.
+        points = [(random.randint(0, 5), random.randint(0, 5)) for _ in range(random.randint(3, 7))]
+    else:  # A skyline: many dents, and many corners in line.
+        heights = [random.randint(1, 4) for _ in range(random.randint(2, 12))]
+        points = [(x + end, y) for x, y in enumerate(heights) for end in (0, 1)]
+        points += [(len(heights), 0), (0, 0)]
+    try:
+        outline = tidy_outline(points)
+    except ValueError:
+        assert not Polygon(points).is_valid
+        return
+    whole, parts = Polygon(outline), [Polygon(part) for part in convex_parts(outline)]
+    assert whole.is_valid
+    assert all(part.area == approx(part.convex_hull.area) for part in parts)
+    assert sum(part.area for part in parts) == approx(whole.area)
+    assert union_all(parts).symmetric_difference(whole).area == approx(0, abs=1e-9)

@@ -1,0 +1,178 @@
+"""Random cluttered rooms and random play, judged by Shapely rather than by our own geometry.
+
+For a long run: python tests/support/rooms.py 1000000
+"""
+
+import math
+import sys
+from itertools import count
+from random import Random
+
+from shapely import LineString, MultiPoint, Point, Polygon, affinity, box, prepare, union_all
+
+from sandbox import Command
+from sandbox.levels.model import Blueprint, Level, View
+from sandbox.levels.polygons import tidy_outline
+from sandbox.simulation.stage import Stage
+
+DEEPEST = 0.01  # m
+TICKS = 400
+
+
+def _outline(random, x, y, size):
+    """Return points and a radius: a box, a circle, a turned plank, or a star with dents."""
+    kind = random.randrange(5)
+    if kind == 0:
+        return ((x, y),), size / 2
+    if kind < 3:  # On a coarse grid, so that edges and corners line up exactly.
+        x, y = round(x * 2) / 2, round(y * 4) / 4
+        shape = box(x, y, x + random.choice([0.1, 0.5, 1, 3]), y + random.choice([0.1, 0.25, 1]))
+    elif kind == 3:
+        shape = affinity.rotate(box(x - size, y - 0.05, x + size, y + 0.05), random.uniform(0, 180))
+    else:
+        corners = random.randint(3, 9)
+        angles = [math.tau * (i + random.uniform(0, 0.4)) / corners for i in range(corners)]
+        reaches = [size * random.uniform(0.2, 1) for _ in angles]
+        shape = Polygon(
+            [
+                (x + r * math.cos(a), y + r * math.sin(a))
+                for a, r in zip(angles, reaches, strict=True)
+            ]
+        )
+    return tidy_outline(list(shape.exterior.coords)), 0.0
+
+
+def random_room(random, view):
+    walls = [(-9, -1, 9, 0), (-9, 10, 9, 10.1), (-8.1, -1, -8, 11), (8, -1, 8.1, 11)]
+    things = [Blueprint("solid", tidy_outline(list(box(*wall).exterior.coords))) for wall in walls]
+    lively = random.random() < 0.5
+    for _ in range(random.randint(4, 22)):
+        x, y, roll = random.uniform(-8, 8), random.uniform(0, 8) * random.random(), random.random()
+        thing = Blueprint("solid", *_outline(random, x, y, random.uniform(0.3, 2.5)))
+        if roll < 0.12:
+            low = (
+                {"tags": frozenset({"one_way"})}
+                if view is View.SIDE
+                else {"top": random.uniform(0, 1.5)}
+            )
+            thing = thing._replace(**low)
+        elif roll < 0.22:
+            thing = thing._replace(
+                friction=random.choice([0, 0.1]), conveyor=(random.uniform(-4, 4), 0)
+            )
+        elif lively and roll < 0.36:
+            path = (0, 0), (random.uniform(-4, 4), random.uniform(-3, 3))
+            thing = thing._replace(
+                path=path, speed=random.uniform(0.5, 8), spin=random.choice([0, 0, 40, -120])
+            )
+        elif lively and roll < 0.5:
+            thing = Blueprint(
+                "prop", *_outline(random, x, y + 1, 0.8), mass=random.choice([2, 20, 300])
+            )
+        things.append(thing)
+    return Level(view, (random.uniform(-6, 6), 8.1), things=tuple(things))
+
+
+def random_tuning(random):
+    cap = random.choice([math.inf, math.inf, 20, 200])
+    tuning = {"walk.speed": random.choice([0.5, 3, 6, 6, 15, 50]), "walk.sprint_speed": 50.0}
+    tuning |= {f"walk.{key}": cap for key in ("acceleration", "deceleration", "air_acceleration")}
+    tuning |= {"walk.air_control": 1.0, "jump.max_jumps": random.randint(1, 3)}
+    tuning |= {
+        "body.corner_correction": random.choice([0, 0.3]),
+        "jump.height": random.choice([1, 2, 8]),
+    }
+    return tuning | {
+        "body.width": random.choice([0.3, 0.6, 0.6, 1.0]),
+        "body.height": random.choice([1.0, 1.8]),
+    }
+
+
+def random_commands(random):
+    while True:
+        move = random.choice(
+            [(0, 0), (1, 0), (-1, 0), (random.uniform(-1, 1), random.uniform(-1, 1))]
+        )
+        held = [
+            name for name, chance in (("jump", 0.35), ("sprint", 0.15)) if random.random() < chance
+        ]
+        yield from [Command(move, held)] * random.choice([1, 3, 10, 40])
+
+
+def _shape(thing):
+    """Return a thing's geometry from its blueprint and its pose."""
+    points, radius = thing.blueprint.points, thing.blueprint.radius
+    shape = Point(points[0]).buffer(radius, 64) if radius else Polygon(points)
+    if thing.moves:
+        (x, y, angle), home = thing.pose, shape.centroid
+        shape = affinity.translate(
+            affinity.rotate(shape, angle, home, use_radians=True), x - home.x, y - home.y
+        )
+    return shape
+
+
+def play_room(seed, view, body, ticks=TICKS):
+    """Play one random room, asserting on every tick. Return the path, bit for bit."""
+    random = Random(seed)
+    level, tuning = random_room(random, view), random_tuning(random) | {"body.physics": body}
+    stage = Stage(level, tuning, players=1, tick_rate=random.choice([30, 60, 60, 144]), seed=0)
+    mover, things, side = stage.engines[0].mover, stage.world.things, view is View.SIDE
+    radius = tuning["body.width"] / 2
+    ends = (radius, tuning["body.height"] - radius) if side else (0, 0)
+    walls = [t for t in things if not (t.is_prop or t.one_way or t.top < math.inf)]
+    fixed = union_all([_shape(t) for t in walls if not t.moves])
+    prepare(fixed)
+    movers, still = [t for t in walls if t.moves], not any(t.moves for t in things)
+    everything = union_all([_shape(t) for t in things])
+
+    def spine(x, y):
+        return MultiPoint([(x, y + end) for end in ends]).convex_hull
+
+    def region(x, y):
+        """Which part of the free space it is in. Going through a solid can change that."""
+        return min(range(len(rooms)), key=lambda i: rooms[i].distance(Point(x, y + ends[0])))
+
+    free = box(-30, -30, 30, 30).difference(fixed.buffer(radius - DEEPEST))
+    rooms = list(getattr(free, "geoms", [free]))
+    path, hung = [], 0
+    for tick, command in zip(range(ticks), random_commands(random), strict=False):
+        before, respawns = (mover.x, mover.y), stage.progress[0].respawns
+        stage.step([command])
+        x, y = mover.x, mover.y
+        where = f"seed {seed}, {view}, {body}, tick {tick}, at ({x:.3f}, {y:.3f})"
+        path.append((x, y, mover.z, mover.vx, mover.vy, mover.vertical))
+        assert all(map(math.isfinite, path[-1])), f"not finite: {where}"
+        assert fixed.distance(spine(x, y)) > radius - DEEPEST, f"inside a solid: {where}"
+        assert all(_shape(t).distance(spine(x, y)) > radius - DEEPEST for t in movers), (
+            f"inside a platform: {where}"
+        )
+        if stage.progress[0].respawns != respawns:
+            assert movers, f"died with nothing to crush it: {where}"
+            continue
+        if fixed.intersects(LineString([(px, py + ends[0]) for px, py in (before, (x, y))])):
+            assert region(*before) == region(x, y), f"through a solid: {where}"
+        if side and still:
+            if mover.grounded:
+                assert everything.distance(spine(x, y)) < radius + DEEPEST, (
+                    f"standing on air: {where}"
+                )
+            hung = hung + 1 if not mover.grounded and math.dist(before, (x, y)) < 1e-5 else 0
+            assert hung < 5, f"hanging in the air: {where}"
+    return path
+
+
+if __name__ == "__main__":
+    wanted, first = int(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 0
+    played = faults = 0
+    for seed in count(first):
+        if played >= wanted:
+            break
+        try:
+            view = View.TOP_DOWN if seed % 4 == 0 else View.SIDE
+            play_room(seed, view, ("kinematic", "dynamic")[seed // 4 % 2])
+        except AssertionError as fault:
+            faults += 1
+            print(fault)
+        played += TICKS
+    print(f"{played:,} ticks in {played // TICKS:,} rooms: {faults} faults")
+    sys.exit(bool(faults))
