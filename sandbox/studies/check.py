@@ -144,6 +144,7 @@ def _routine(actions: list[str], ticks: int) -> Iterator[Command]:
         Command(),
         Command(left, {"sprint"}),
         Command(right, {"sprint"}),
+        Command(),
         Command(right, {"jump"}),
     ]
     steps += [Command(up), Command(down)]

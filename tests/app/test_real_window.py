@@ -60,7 +60,7 @@ def test_a_dropped_file_takes_control_without_a_restart(display, tmp_path):
 
     try:
         wait_for(lambda row: row["tick"] > 5)
-        xdotool("mousemove 700 200 getmouselocation windowfocus --sync keydown Right")
+        xdotool("mousemove 700 200 search --class . windowfocus --sync keydown Right")
         wait_for(lambda row: row["x"] > 1)
         xdotool("keyup Right")
         stood = wait_for(lambda row: row["state"] == "idle")

@@ -49,7 +49,11 @@ def test_reset_goes_to_the_saved_value_and_then_to_the_default(player, panel):
 def test_a_new_parameter_appears_and_a_saved_value_that_hides_a_new_default_is_marked(
     player, panel, tmp_path
 ):
-    text = 'gust = param({}, unit="m/s")\nway = param("up", choices=["up", "down"])\ndef update(self, m, dt): m.watch("gust", self.gust)'
+    text = (
+        'gust = param({}, unit="m/s")\n'
+        'way = param("up", choices=["up", "down"])\n'
+        'def update(self, m, dt): m.watch("gust", self.gust)'
+    )
     (tmp_path / "modules/wind.py").write_text(modifier_text(text.format(1.0)))
     player.until(lambda: player.motor.module("wind"))
     player.click(panel.buttons["<"].rect.center)

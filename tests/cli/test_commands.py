@@ -27,7 +27,8 @@ def test_run_traces_to_standard_output_and_moves_prints_aside(folder):
     assert rows[-1] == {
         "tick": 40, "player": 0, "x": approx(5), "y": approx(0), "z": 0, "vx": 0, "vy": 0, "vz": 0,
         "grounded": True, "facing": [1, 0], "state": "idle", "mode": "walk", "category": "grounded",
-        "animator_id": 0, "watches": {"t": 1.3}, "things": {"crate": approx([9.5, 0.5, 0], abs=0.01)},
+        "animator_id": 0, "watches": {"t": 1.3},
+        "things": {"crate": approx([9.5, 0.5, 0], abs=0.01)},
         "contenders": [{"name": "walk", "priority": 0, "verdict": "active", "reason": None}],
         "modifiers": [{"name": "a", "priority": 0, "verdict": "active", "reason": None}],
     }  # fmt: skip
@@ -88,7 +89,10 @@ def test_a_bad_argument_is_status_2_with_no_traceback(folder, flags, message):
         "while True: pass",
         modifier_text("def update(self, m, dt): __import__('time').sleep(999)"),
         modifier_text(
-            "def update(self, m, dt):\n    while True:\n        try: __import__('time').sleep(1)\n        except BaseException: pass"
+            "def update(self, m, dt):\n"
+            "    while True:\n"
+            "        try: __import__('time').sleep(1)\n"
+            "        except BaseException: pass"
         ),
     ],
     ids=["at import", "asleep", "swallowing everything"],
@@ -129,7 +133,12 @@ def test_plain_pygame_gets_the_commands_that_repair_it(folder):
 
 
 def test_only_the_window_imports_pygame():
-    code = "import sys; from sandbox.cli import main; main(['run']); assert 'pygame' not in sys.modules"
+    code = (
+        "import sys; "
+        "from sandbox.cli import main; "
+        "main(['run']); "
+        "assert 'pygame' not in sys.modules"
+    )
     subprocess.run([sys.executable, "-c", code], cwd=CHECKOUT, check=True)
 
 
@@ -165,7 +174,13 @@ def test_init_new_and_check(tmp_path):
 
 def test_check_reports_failures_needs_and_clashes(folder):
     def write(name, extra, wants="False"):
-        text = f'animator_id = 5\nactions = {{"{name}": Binding(key="x")}}\ndef wants_control(self, m): return {wants}\ndef tick(self, m, dt): pass\n{extra}'
+        text = (
+            "animator_id = 5\n"
+            f'actions = {{"{name}": Binding(key="x")}}\n'
+            f"def wants_control(self, m): return {wants}\n"
+            "def tick(self, m, dt): pass\n"
+            f"{extra}"
+        )
         (folder / f"modules/{name}.py").write_text(module_text(text))
 
     write("needy", 'needs = ["ghost"]')

@@ -21,7 +21,8 @@ def contender(priority, button="", extra=""):
 def test_every_module_gets_a_verdict_in_arbitration_order(rig):
     modules = {
         "low": contender(-5), "high": contender(9), "shy": contender(20, "x"),
-        "off": contender(30, extra="enabled = False"), "needy": contender(8, extra='needs = ["off"]'),
+        "off": contender(30, extra="enabled = False"),
+        "needy": contender(8, extra='needs = ["off"]'),
         "flat": contender(7, extra='views = "TopDown"'), "broken": "def (",
     }  # fmt: skip
     run = rig(FLOOR, modules=modules)
@@ -50,7 +51,10 @@ def test_a_veto_holds_only_while_the_mode_wants_control(rig):
 
 @pytest.mark.parametrize("ending", ["respawn", "delete", "disable"])
 def test_exit_runs_on_every_ending_and_no_veto_is_asked(rig, ending, capsys):
-    extra = 'def can_transition_to(self, other): return False\n        def exit(self, motor): print("exit")'
+    extra = (
+        "def can_transition_to(self, other): return False\n"
+        '        def exit(self, motor): print("exit")'
+    )
     run = rig(FLOOR, modules={"a": contender(1, extra=extra)})
     run.play("2")
     if ending == "respawn":
@@ -69,7 +73,8 @@ def test_hooks_run_in_the_documented_order(rig, capsys):
         def update(self, motor, dt): print("update")
         def wants_control(self, motor): print("ask"); return True
         def enter(self, motor): print("enter", motor.grounded, motor.mode_time)
-        def tick(self, motor, dt): print("tick", motor.grounded, motor.ground is not None, motor.position.y)
+        def tick(self, motor, dt):
+            print("tick", motor.grounded, motor.ground is not None, motor.position.y)
     """)
     rig(FLOOR, modules={"a": text}).play("1 jump")
     assert capsys.readouterr().out.split("\n")[:4] == [

@@ -3,6 +3,7 @@
 import math
 import shutil
 import textwrap
+from itertools import pairwise
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -129,4 +130,4 @@ def air_ticks(rows):
 def respawned(rows, spawn=(0, 0)):
     """Say whether any tick ended back at the spawn, from somewhere else."""
     away = [math.dist((row.x, row.y), spawn) for row in rows]
-    return any(before > 0.3 and after < 1e-6 for before, after in zip(away, away[1:], strict=False))
+    return any(before > 0.3 and after < 1e-6 for before, after in pairwise(away))

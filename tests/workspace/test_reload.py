@@ -12,7 +12,11 @@ from support.rig import FLOOR, level_text, modifier_text, module_text, prop, sol
 
 
 def runner(speed, extra="", top=""):
-    body = f"def wants_control(self, motor): return True\ndef tick(self, motor, dt): motor.planar_velocity = ({speed}, 0)\n{extra}"
+    body = (
+        "def wants_control(self, motor): return True\n"
+        f"def tick(self, motor, dt): motor.planar_velocity = ({speed}, 0)\n"
+        f"{extra}"
+    )
     return module_text(body, top=top)
 
 
@@ -187,7 +191,10 @@ BAD_CODE = {
 @pytest.mark.parametrize(("code", "cause"), BAD_CODE.items(), ids=BAD_CODE)
 def test_a_tick_that_goes_wrong_names_its_line_and_walk_finishes_the_tick(rig, code, cause):
     text = module_text(
-        f"speed = 1\ndef wants_control(self, motor): return True\ndef tick(self, motor, dt):\n    {code}"
+        "speed = 1\n"
+        "def wants_control(self, motor): return True\n"
+        "def tick(self, motor, dt):\n"
+        f"    {code}"
     )
     run = rig(FLOOR, modules={"a": text})
     row = run.play("1 right")[0]
@@ -234,7 +241,12 @@ def test_asking_may_change_nothing(rig):
 
 
 def test_an_endless_loop_in_a_hook_is_broken(rig):
-    loop = "def update(self, motor, dt):\n    while True:\n        try: sum(range(99))\n        except Exception: pass"
+    loop = (
+        "def update(self, motor, dt):\n"
+        "    while True:\n"
+        "        try: sum(range(99))\n"
+        "        except Exception: pass"
+    )
     run = rig(FLOOR, modules={"a": modifier_text(loop)})
     assert run.play("2 right")[-1].x == approx(0.2) and "endless loop" in run.sim.problems[0].cause
 
