@@ -69,6 +69,8 @@ class TomlFile:
             cause = COMMA_HINT
         elif re.search("[\u2018\u2019\u201c\u201d]", source.partition("#")[0]):
             cause += '; use straight quotes (")'
+        elif "\xa0" in source.partition("#")[0]:
+            cause += "; retype the spaces on this line, since one is a non-breaking space"
         elif re.search(r"=\s*(true|false|inf)\b", source, re.IGNORECASE):
             cause += "; true, false and inf are written in lower case"
         elif re.search(r"=\s*[A-Za-z]", source):

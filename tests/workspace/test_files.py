@@ -69,6 +69,7 @@ BAD_LEVELS = {
     BOX + "friction = -1": ":3: solid 1.friction: must be from 0 to 100, not -1",
     BOX + "friction = nan": "not nan",
     "spawn = [1,5, 2]": ":1: spawn: must be [x, y], not [1, 5, 2]; write decimals with a point",
+    'view =\xa0"side"': "non-breaking space",
     "view = side": "words need quotes",
     'view = "above"': "choose from side, top-down",
     "[solid]\nbox = [0, 0, 1, 1]": "needs double brackets",
@@ -111,7 +112,7 @@ BAD_CHARACTERS = {
 )
 def test_a_bad_file_is_refused_with_its_place_and_cause(tmp_path, kind, text, message):
     make_workspace(tmp_path, shipped=["swim"])
-    (tmp_path / "bad.toml").write_text(text)
+    (tmp_path / "bad.toml").write_text(text, encoding="utf-8")
     with pytest.raises(SandboxError, match=f"bad.toml.*{re.escape(message)}"):
         Simulation.load(tmp_path, **{kind: tmp_path / "bad.toml"})
 

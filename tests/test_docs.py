@@ -1,0 +1,62 @@
+"""The manual's examples run, and its tables match the declarations."""
+
+import re
+
+import pytest
+
+import sandbox
+from sandbox import Motor, Simulation
+from sandbox.motor.config import CORE_KEYS
+from sandbox.simulation.script import parse_script
+from sandbox.workspace.folder import create_workspace
+
+from support.rig import CHECKOUT, FLOOR
+
+
+def page(name):
+    return (CHECKOUT / name).read_text(encoding="utf-8")
+
+
+def blocks(name, language):
+    return re.findall(rf"```{language}\n(.*?)```", page(name), re.DOTALL)
+
+
+def test_the_readmes_module_drifts(rig):
+    run = rig(FLOOR, modules={"drift": blocks("README.md", "python")[0]})
+    row = run.play("60 jump")[-1]
+    assert (row.mode, row.vy) == ("drift", -2) and not run.sim.warnings
+
+
+def test_the_python_example_runs(monkeypatch):
+    monkeypatch.chdir(CHECKOUT)
+    names = {}
+    exec(blocks("docs/commands.md", "python")[0], names)
+    assert names["sim"].tick == 0
+
+
+def test_the_example_files_load(tmp_path):
+    create_workspace(tmp_path)
+    for name, text in zip(("c.toml", "l.toml"), blocks("docs/files.md", "toml"), strict=True):
+        (tmp_path / name).write_text(text)
+    sim = Simulation.load(tmp_path, level="l.toml", character="c.toml")
+    assert sim.players[0].module("skid").minimum_speed == 4 and not sim.warnings
+    assert len(parse_script(blocks("docs/files.md", "text")[0], ["jump", "sprint"])) == 112
+
+
+@pytest.mark.parametrize("key", CORE_KEYS)
+def test_the_character_table_matches_the_declarations(key):
+    declared = CORE_KEYS[key]
+    (row,) = re.findall(rf"^\| `{key}` \| (.*) \|$", page("docs/files.md"), re.MULTILINE)
+    default, span, meaning = row.split(" | ")
+    assert meaning == declared.help
+    if declared.is_number:
+        assert float(default) == declared.default
+        assert span == f"{declared.min:g} to {declared.max:g} {declared.unit}".strip()
+    else:
+        assert default.strip('"') == str(declared.default).lower()
+
+
+def test_every_public_name_is_in_the_manual():
+    manual = "".join(path.read_text(encoding="utf-8") for path in CHECKOUT.glob("docs/*.md"))
+    members = [name for cls in (Motor, Simulation) for name in vars(cls) if name[0] != "_"]
+    assert [name for name in (*sandbox.__all__, *members) if f"`{name}" not in manual] == []
