@@ -52,6 +52,8 @@ class Swim(MovementModule):
         motor.refill_jumps()
 
     def water(self, motor: Motor) -> Thing | None:
+        if not motor.zone("water"):
+            return None
         # Once in, a bob that lifts the centre clear is still swimming.
         bob = (
             2 * self.draught
