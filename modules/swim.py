@@ -13,7 +13,7 @@ class Swim(MovementModule):
     speed = param(3.5, min=0, max=30, unit="m/s", help="Speed with the stick fully over.")
     drag = param(4.0, min=0.1, max=20, unit="1/s", help="High stops a dive short; low drifts.")
     buoyancy = param(8.0, min=0, max=60, unit="m/s²", help="Lift when under. At 0 it hangs.")
-    draught = param(0.2, min=0.05, max=1, unit="m", help="How far under the centre floats.")
+    draught = param(0.2, min=0.05, max=1, unit="m", help="How far under the waist floats.")
     jump_height = param(2.2, min=0, max=8, unit="m", help="The leap from the surface.")
 
     leapt = False
@@ -54,20 +54,20 @@ class Swim(MovementModule):
     def water(self, motor: Motor) -> Thing | None:
         if not motor.zone("water"):
             return None
-        # Once in, a bob that lifts the centre clear is still swimming.
-        bob = (
-            2 * self.draught
-            if self.active and motor.view == View.SIDE and not motor.grounded
-            else 0
-        )
-        return motor.zone("water", at=motor.center) or motor.zone(
-            "water", at=motor.center - (0, bob)
-        )
+        # Once afloat, a bob that lifts the waist clear is still swimming.
+        bob = Vec2d(0, 2 * self.draught if self.active and not motor.grounded else 0)
+        waist = self.waist(motor)
+        return motor.zone("water", at=waist) or motor.zone("water", at=waist - bob)
+
+    def waist(self, motor: Motor) -> Vec2d:
+        """The centre when standing, so that crouching in a puddle is not swimming."""
+        return motor.position + Vec2d(0, motor.config.body.height / 2 * (motor.view == View.SIDE))
 
     def depth(self, motor: Motor) -> float:
-        """How far the centre is below the surface, through any zones that are stacked."""
-        water, surface = self.water(motor), motor.center.y
+        """How far the waist is below the surface, through any zones that are stacked."""
+        water, (x, waist) = self.water(motor), self.waist(motor)
+        surface = waist
         while water and motor.view == View.SIDE:
             surface = water.bounds.top
-            water = motor.zone("water", at=(motor.center.x, surface + 0.01))
-        return surface - motor.center.y
+            water = motor.zone("water", at=(x, surface + 0.01))
+        return surface - waist

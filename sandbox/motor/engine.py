@@ -127,6 +127,8 @@ class Engine:
         mover, config = self.mover, self.settings()
         if (mover.width, mover.height) != self._size:
             mover.resize(*self._size)
+        if mover.grounded and mover.vertical > 0:  # Thrown up, which is not walking off an edge.
+            self.jump.stood_at = None
         sag = gain = 0.0
         if mover.weightless:
             mover.vertical = max(mover.vertical, -self.granted.fall_limit)
@@ -228,7 +230,7 @@ class Engine:
         body, size = self.config.body, granted.size
         self._size = size.get("width", body.width), size.get("height", body.height)
         self.mover.carry_x, self.mover.carry_y = granted.carry
-        self.mover.rope = granted.rope
+        self.mover.rope, self.mover.fall_limit = granted.rope, granted.fall_limit
         self.mover.ignore(granted.ignored)
 
     def _configure_body(self) -> None:
@@ -289,14 +291,21 @@ class Engine:
 
     def save(self) -> EngineState:
         state = (
-            self.mover.save(), self.body.shoves, self.input.save(), self.requests.save(),
-            astuple(self.jump), self.random.getstate(), self.facing, self.target, self.watches,
-        )  # fmt: skip
+            self.mover.save(),
+            (self.body.shoves, self.body.rammed_by),
+            self.input.save(),
+            self.requests.save(),
+            astuple(self.jump),
+            self.random.getstate(),
+            self.facing,
+            self.target,
+            self.watches,
+        )
         return EngineState(self.packer.pack(state), self.roster.save())
 
     def restore(self, state: EngineState) -> None:
         running_clock.set(self.clock)
-        mover, shoves, buttons, requests, jump, random, self.facing, self.target, self.watches = (
+        mover, body, buttons, requests, jump, random, self.facing, self.target, self.watches = (
             self.packer.unpack(state.motor)
         )
         self.input.restore(buttons)
@@ -306,5 +315,5 @@ class Engine:
         self.roster.restore(state.modules)
         self.settings()
         self.mover.restore(mover)  # After the settings, which may have moved it out of a solid.
-        self.body.shoves = shoves
+        self.body.shoves, self.body.rammed_by = body
         self._leave_hooks()

@@ -239,6 +239,8 @@ class Motor:
         """Go to `position`, or the nearest place with room. The velocity is kept."""
         self._engine.settings()
         self._act().teleport(*finite_pair(position, "a teleport's position"))
+        if not self.grounded:
+            self._engine.jump.stood_at = None
 
     def rumble(self, strength: float, seconds: float) -> None:
         self._act()
@@ -289,7 +291,7 @@ class Motor:
                 self._request("resize", name, _size(name, value), seconds)
 
     def ignore(self, tag: str, seconds: float | None = None) -> None:
-        """Pass through solids, props and zones with this tag, such as "one_way" or "hazard"."""
+        """Pass through solids, props and zones with this tag, such as "one_way"."""
         self._request("ignore", tag.lower(), None, seconds)
 
     def tether(self, anchor: Anchor | Point, length: float, seconds: float | None = None) -> None:

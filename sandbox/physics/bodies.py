@@ -20,7 +20,6 @@ class KinematicBody:
     """Pushes props, and cannot be moved by them: to the solver it is a wall."""
 
     name: ClassVar[str] = "kinematic"
-    yields_to_props: ClassVar[bool] = False
 
     def __init__(self, mover: Mover, player: int) -> None:
         self.mover = mover
@@ -28,7 +27,10 @@ class KinematicBody:
         self.mass = 1.0
         self.push_force = 0.0
         self.shoves: list[tuple[float, float, float]] = []  # A normal and the speed along it.
+        self.rammed_by: list[int] = []  # Props that a moving solid is driving at it.
         self._shape: pymunk.Shape | None = None
+        self._near: list[Thing] = []
+        self._pushed: list[Thing] = []
 
     def drive(self, sag: float, gain: float) -> None:
         mover = self.mover
@@ -40,18 +42,29 @@ class KinematicBody:
             self._meet_props()
 
     def settle(self) -> None:
-        if self._shape is not None or self.shoves:
-            self._feel_props()
-        self.mover.settle(self.yields_to_props)
+        if not (self._near or self.shoves or self.rammed_by):
+            self.mover.settle((), ())
+            return
+        self._feel_props()
+        solver, center = self.mover.world.solver, self.mover.center
+        self.rammed_by = [prop.index for prop in self._near if solver.is_rammed(prop, center)]
+        self.mover.settle([*self.rammed_by, *(p.index for p in self._yields_to())], self.rammed_by)
+        self._near, self._pushed = [], []
+
+    def _yields_to(self) -> list[Thing]:
+        """Crates that it has pushed together spring apart, and it must not be left inside one."""
+        return self._pushed
 
     def _meet_props(self) -> None:
         mover, solver = self.mover, self.mover.world.solver
-        props = self._props_in_reach()
-        if not props:
+        self._near = self._props_in_reach()
+        if not self._near:
             solver.dismiss(self.player)
             return
-        pushed = self._push()
-        self._shape = self._enter_solver(props, pushed)
+        self._pushed = self._push()
+        # Between a moving solid and an immovable body, the solver would fire a crate off.
+        meets = [p for p in self._near if p not in self._pushed and p.index not in self.rammed_by]
+        self._shape = self._enter_solver(meets)
         body = self._shape.body
         assert body
         # A step moves bodies before it looks for contacts, so start one step back from the goal.
@@ -78,29 +91,31 @@ class KinematicBody:
     def _push(self) -> list[Thing]:
         """Push the props that the move ran into. Return those that are not pushing back."""
         mover, yielding = self.mover, []
-        hits = {press.hit.hull.thing: press.hit for press in mover.presses}
-        hits = {t: hit for t, hit in hits.items() if t.is_prop and t is not mover.support}
-        velocity = Vec2d(*mover.world_velocity()) + Vec2d(mover.carry_x, mover.carry_y)
-        for prop, hit in hits.items():
+        presses = {press.hit.hull.thing: press for press in mover.presses}
+        presses = {t: press for t, press in presses.items() if t.is_prop and t is not mover.support}
+        effort = Vec2d(*mover.screen_velocity()) + Vec2d(mover.carry_x, mover.carry_y)
+        for prop, (hit, dx, dy) in presses.items():
             direction = Vec2d(-hit.nx, -hit.ny)
             if mover.world.view is View.SIDE and hit.ny > 0:  # Falling past a crate is no push.
                 direction = Vec2d(direction.x, 0.0).normalized()
-            point = mover.point_of(hit)
-            limit = self.push_force / len(hits)
-            mover.world.solver.push(prop, point, direction, velocity.dot(direction), limit)
-            if direction.dot(prop.velocity_at(*point)) > -0.05:
+            point, ground_speed = mover.point_of(hit), direction.dot(mover.ground_velocity())
+            speed = effort.dot(direction)
+            if mover.rope:  # Reeling moves the body without giving it speed.
+                speed = max(speed, direction.dot((dx, dy)) / mover.dt)
+            if speed > 0:
+                limit = self.push_force / len(presses)
+                mover.world.solver.push(prop, point, direction, speed + ground_speed, limit)
+            if direction.dot(prop.velocity_at(*point)) - ground_speed > -0.05:
                 yielding.append(prop)
         return yielding
 
-    def _enter_solver(self, props: list[Thing], pushed: list[Thing]) -> pymunk.Shape:
+    def _enter_solver(self, props: list[Thing]) -> pymunk.Shape:
         mover = self.mover
         shape = mover.world.solver.character(self.player, mover.probe.capsule, mass=None)
         assert shape.body
         # With its own velocity, a kinematic body would push with no limit to the force.
         shape.body.velocity = mover.ground_velocity()
-        shape.meets = tuple(
-            prop.index for prop in props if prop is not mover.support and prop not in pushed
-        )
+        shape.meets = tuple(prop.index for prop in props if prop is not mover.support)
         return shape
 
     def _feel_props(self) -> None:
@@ -112,13 +127,12 @@ class DynamicBody(KinematicBody):
     """A Pymunk body with mass: the solver lets props shove it, and they feel its weight."""
 
     name = "dynamic"
-    yields_to_props = True
 
-    def _enter_solver(self, props: list[Thing], pushed: list[Thing]) -> pymunk.Shape:
+    def _enter_solver(self, props: list[Thing]) -> pymunk.Shape:
         mover, solver = self.mover, self.mover.world.solver
         shape = solver.character(self.player, mover.probe.capsule, self.mass)
         support = mover.support if mover.grounded else None
-        meets = [prop for prop in props if prop not in pushed]
+        meets = list(props)
         vx, vy = mover.world_velocity()
         for hit in mover.probe.touching(mover.x, mover.y, 2 * CONTACT_MARGIN):
             thing = hit.hull.thing
@@ -136,6 +150,9 @@ class DynamicBody(KinematicBody):
         shape.meets = tuple(thing.index for thing in meets)
         shape.stands_on = support.index if support and mover.world.view is View.SIDE else None
         return shape
+
+    def _yields_to(self) -> list[Thing]:
+        return self._near
 
     def _feel_props(self) -> None:
         shape = self._shape

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Container
 from typing import Any, ClassVar, NamedTuple
 
 from pymunk import Vec2d
@@ -62,6 +63,7 @@ class Mover(ABC):
         self.hugs_ground = True
         self.weightless = False
         self.carry_x = self.carry_y = 0.0
+        self.fall_limit = math.inf
         self.rope: Rope | None = None
 
         self.presses: list[Press] = []
@@ -244,8 +246,11 @@ class Mover(ABC):
         if before - tags and self._solid_overlaps():  # It stopped ignoring while inside.
             self.teleport(self.x, self.y)
 
-    def settle(self, yields_to_props: bool) -> None:
-        """Ride, follow and give way to whatever the world's step has moved."""
+    def settle(self, yields_to: Container[int], rammed_by: Container[int]) -> None:
+        """Ride, follow and give way to whatever the world's step has moved.
+
+        Of props, by index, it gives way to `yields_to`; those it is `rammed_by` can also crush it.
+        """
         probe = self.probe
         probe.refresh()
         if not (probe.moving or self.presses):
@@ -256,9 +261,12 @@ class Mover(ABC):
             self._glide(*ridden.drift(self.x, self.y + probe.capsule.lift), through=(ridden,))
         disturbed = self._yield_to_platforms(start_x, start_y)
         for hit in probe.overlaps(self.x, self.y):
-            if hit.hull.thing.is_prop and (yields_to_props or hit.hull.thing is ridden):
-                self._glide(-hit.nx * hit.gap, -hit.ny * hit.gap, through=(hit.hull.thing,))
+            prop = hit.hull.thing
+            if prop.is_prop and (prop.index in yields_to or prop is ridden):
+                self._glide(-hit.nx * hit.gap, -hit.ny * hit.gap, through=(prop,))
                 disturbed = True
+                if prop.index in rammed_by:
+                    self.crushed |= hit.hull.survey(self.x, self.y).gap < -probe.capsule.radius / 3
         if self.grounded and (disturbed or (ridden is not None and ridden.moves)):
             self._keep_footing()
         presses, self.presses = self.presses, []

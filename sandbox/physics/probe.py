@@ -66,7 +66,7 @@ class Probe:
         self._right, self._top = right + margin, top + margin
         self._fixed, self._roaming, self.zones = [], [], []
         for thing in self.world.fixtures_within(*self._region()):
-            if self.ignored and not self.ignored.isdisjoint(thing.tags):
+            if self.ignored and self.passes(thing):
                 continue
             if thing.is_zone:
                 self.zones.append(thing)
@@ -75,6 +75,10 @@ class Probe:
             else:
                 self._fixed += thing.hulls(self.capsule)
         self._gather_moving()
+
+    def passes(self, thing: Thing) -> bool:
+        """Say whether a thing is ignored. Ignoring hazards disarms a solid, which stays solid."""
+        return bool((self.ignored & thing.tags) - (set() if thing.is_zone else {"hazard"}))
 
     def refresh(self) -> None:
         """Catch up with the world after it has stepped."""
@@ -93,7 +97,7 @@ class Probe:
             region = self._region()
             self.moving = [thing for thing in self._roaming if thing.is_near(*region)]
             props = self.world.props_within(*region)
-            self.moving += [prop for prop in props if self.ignored.isdisjoint(prop.tags)]
+            self.moving += [prop for prop in props if not self.passes(prop)]
             self.hulls = self._fixed + [h for t in self.moving for h in t.hulls(self.capsule)]
 
     def cast(

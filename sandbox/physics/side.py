@@ -16,6 +16,7 @@ from sandbox.physics.world import World
 _TOUCH = 4 * SLOP  # m: arriving exactly at the floor is landing on it.
 _RESTING = 1e-4  # m within which a surface can be holding the body up.
 _CEILING = -0.7  # Normals that point further down than this belong to ceilings.
+_SLIDING_REACH = 0.03  # m; a round surface falls away by less than this in a tick.
 _MOST_STRIDES = 32
 
 
@@ -32,12 +33,12 @@ class Footing(NamedTuple):
 class SideMover(Mover):
     """On the ground `vx` runs along the surface. `vy` and `z` stay zero."""
 
-    saved = (*Mover.saved, "footing", "_sliding_on")
+    saved = (*Mover.saved, "footing", "_sliding")
 
     def __init__(self, world: World, width: float, height: float) -> None:
         super().__init__(world, width, height)
         self.footing: Footing | None = None
-        self._sliding_on: Point | None = None
+        self._sliding = False
 
     def capsule_for(self, width: float, height: float) -> Capsule:
         radius = min(width, height) / 2
@@ -47,7 +48,8 @@ class SideMover(Mover):
         self.landing_speed = 0.0
         if self.grounded and self.support is not None:
             distance = (self.vx + self.carry_x + self.support.conveyor[0]) * self.dt
-            lifted = self.vertical > 0 or self.carry_y > 0
+            # An updraught that gravity would outrun does not lift: the body would only bounce.
+            lifted = self.vertical > 0 or self.carry_y > (0 if self.weightless else self.fall_limit)
             if not (lifted or ((self.rope or self.probe.ignored) and self._is_unfooted(distance))):
                 self.vertical = 0.0
                 if beyond_edge := self._walk(distance):
@@ -55,8 +57,8 @@ class SideMover(Mover):
                 return
             self.leave_ground()
         self.footing = self.support = None
-        if self._sliding_on:
-            self._follow_steep_face(*self._sliding_on)
+        if self._sliding:
+            self._follow_steep_face()
         dx = (self.vx + self.carry_x) * self.dt
         dy = (self.vertical + self.carry_y) * self.dt + sag
         self.vertical += gain
@@ -70,7 +72,7 @@ class SideMover(Mover):
 
     def _is_unfooted(self, distance: float) -> bool:
         """Say whether the ground is being ignored, or a rope is pulling the body off it."""
-        ignored = self.support is not None and not self.probe.ignored.isdisjoint(self.support.tags)
+        ignored = self.support is not None and self.probe.passes(self.support)
         return ignored or self._restrain(distance, 0.0) is not None
 
     # On the ground
@@ -209,7 +211,6 @@ class SideMover(Mover):
 
     def _fly(self, dx: float, dy: float) -> float:
         """Sweep and slide. Return how far there still is to walk if the body lands."""
-        self._sliding_on = None
         feeler = _TOUCH if dy <= 0 else 0.0
         for _ in range(PASSES):
             hit = self.probe.cast(self.x, self.y, dx, dy - feeler)
@@ -225,8 +226,7 @@ class SideMover(Mover):
                 return dx - self.support.velocity_at(self.x, self.y)[0] * self.dt
             if hit.ny < 0 < dy and self.corner_correction and self._dodge_corner(hit, dx, dy):
                 continue
-            if 0 < hit.ny < self.probe.walkable and not (hit.corner or hit.hull.thing.moves):
-                self._sliding_on = hit.nx, hit.ny
+            self._sliding |= 0 < hit.ny < self.probe.walkable
             self._meet(hit, dx, dy)
             dx, dy = self._deflect(dx, dy, hit)
         if self.weightless or self.vertical > 0:  # Jammed in a crease.
@@ -246,10 +246,14 @@ class SideMover(Mover):
             return -y * ny / nx, y
         return slide(x if x * nx > 0 else 0.0, y, nx, ny)
 
-    def _follow_steep_face(self, nx: float, ny: float) -> None:
+    def _follow_steep_face(self) -> None:
         """Walk resets `vx` every tick. On a steep face that would act as a brake on falling."""
-        if self.vertical < 0 and self.vx * nx + self.vertical * ny < 0 and not self.weightless:
-            self.vx = -self.vertical * ny / nx
+        near = self.probe.touching(self.x, self.y, _SLIDING_REACH)
+        face = next((hit for hit in near if 0 < hit.ny < self.probe.walkable), None)
+        self._sliding = face is not None
+        if face and self.vertical < 0 and not self.weightless:
+            into = self._surface_speed(face) - self.vx * face.nx - self.vertical * face.ny
+            self.vx += max(into, 0.0) / face.nx
 
     def _land(self, hit: Hit) -> bool:
         thing = hit.hull.thing
@@ -260,7 +264,7 @@ class SideMover(Mover):
         if found is None:
             return False
         self._stand_on(*found)
-        self.grounded, self._sliding_on = True, None
+        self.grounded, self._sliding = True, False
         ground_x, ground_y = self.ground_velocity()
         self.landing_speed = ground_y - self.vertical
         self.vx -= ground_x
@@ -285,7 +289,7 @@ class SideMover(Mover):
 
     def find_ground(self) -> None:
         self.grounded = self.vertical <= 0 and self._drop_to_ground(ONE_WAY_DEPTH)
-        self._sliding_on = None
+        self._sliding = False
         if self.grounded:
             self.vertical = 0.0
         else:
@@ -304,6 +308,7 @@ class SideMover(Mover):
         self.hold_senses()
         underfoot = [hit.hull.thing for hit in self.probe.nearby(self.x, self.y, ONE_WAY_DEPTH)]
         sink = 2 * ONE_WAY_DEPTH / max(self.footing.touch_y, 0.2)
+        sink += max(self.ground_velocity()[1], 0) * self.dt  # It will rise with a rising lift.
         if self.probe.cast(self.x, self.y, 0.0, -sink, tuple(t for t in underfoot if t.one_way)):
             return False
         self.y -= sink
@@ -321,7 +326,9 @@ class SideMover(Mover):
         if self.grounded and self.footing:
             nx, ny = self.footing[:2]
             away = vx * nx + vy * ny
-            if min(away, vy) < 1e-9:
+            if away > 1e-9 >= vy and not self.hugs_ground:  # Level, off a downward slope.
+                self.leave_ground()
+            elif min(away, vy) < 1e-9:
                 self.vx, self.vertical = vx * ny - vy * nx, away if away < -1e-9 else 0.0
 
     def ground_velocity(self) -> Point:

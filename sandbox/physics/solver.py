@@ -121,8 +121,29 @@ class Solver:
         closing = speed - body.velocity_at_world_point(point).dot(direction)
         drag = min(prop.friction, 1.0) * self._world.level.gravity  # What the floor will take.
         force = min(mass * closing * self._world.clock.rate + body.mass * drag, limit)
-        if force > 0 and speed > 0:
+        if force > 0:
             body.apply_force_at_world_point(direction * force, point)
+
+    def is_rammed(self, prop: Thing, towards: Point) -> bool:
+        """Say whether a moving solid is driving a prop at a point, directly or through others."""
+        if prop.gone:
+            return False
+        first = self._scene.props[prop.index]
+        way = (towards - first.position).normalized()
+        if self._side_view and abs(way.x) > 0.3:  # Or a lift under a crate would count.
+            way = Vec2d(way.x, 0.0).normalized()
+        chain, pushers = [first], list[pymunk.Body]()
+
+        def look_behind(arbiter: pymunk.Arbiter) -> None:
+            other = arbiter.bodies[1]
+            if arbiter.normal.dot(way) < -0.5 and other not in chain:
+                kind = arbiter.shapes[1].collision_type
+                if kind != shapes.CHARACTER:
+                    (chain if kind == shapes.PROP else pushers).append(other)
+
+        for body in chain:
+            body.each_arbiter(look_behind)
+        return any(pusher.velocity.dot(way) > 0.01 for pusher in pushers)
 
     def _wake(self) -> None:
         self.awake = True
@@ -150,14 +171,13 @@ class Solver:
                     prop.motion = PropMotion(prop.pose, prop.pose)
 
     def _drive(self, platform: Platform, body: pymunk.Body) -> None:
+        """A step moves, and then solves for the next move. So the body is given the velocity of
+        that next move, and is placed so as to arrive where the platform will be."""
         clock = self._world.clock
-        (x, y, angle), (next_x, next_y, next_angle) = (
-            platform.pose,
-            platform.pose_at(clock.tick + 1),
-        )
-        body.position, body.angle = (x, y), angle
-        body.velocity = (next_x - x) * clock.rate, (next_y - y) * clock.rate
-        body.angular_velocity = (next_angle - angle) * clock.rate
+        (x, y, angle), after = platform.pose_at(clock.tick + 1), platform.pose_at(clock.tick + 2)
+        dx, dy, turn = after[0] - x, after[1] - y, after[2] - angle
+        body.position, body.angle = (x - dx, y - dy), angle - turn
+        body.velocity, body.angular_velocity = (dx * clock.rate, dy * clock.rate), turn * clock.rate
 
     def _prepare(self, prop: Prop, body: pymunk.Body) -> None:
         x, y, _ = prop.pose

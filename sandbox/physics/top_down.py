@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Container
 
 from pymunk import Vec2d
 
@@ -172,8 +173,8 @@ class TopDownMover(Mover):
         super().restore(state)
         self.probe.clearance = self.z + SLOP
 
-    def settle(self, yields_to_props: bool) -> None:
+    def settle(self, yields_to: Container[int], rammed_by: Container[int]) -> None:
         stepping = self.grounded and self.hugs_ground
         self.probe.clearance = self.z + (self.step_height if stepping else 0.0) + SLOP
-        super().settle(yields_to_props)
+        super().settle(yields_to, rammed_by)
         self.probe.clearance = self.z + SLOP

@@ -23,7 +23,7 @@ def judge(mover: Mover, progress: Progress) -> str | None:
         return "crushed"
     if mover.y < mover.world.lost_below or mover.z < -PIT_DEPTH:
         return "fell"
-    if mover.world.has_harmful_solids:
+    if mover.world.has_harmful_solids and "hazard" not in mover.probe.ignored:
         touched = mover.probe.nearby(mover.x, mover.y, 1e-3)
         if any("hazard" in h.hull.thing.tags and mover.z <= h.hull.thing.top for h in touched):
             return "hazard"

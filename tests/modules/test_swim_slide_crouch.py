@@ -32,6 +32,11 @@ def test_stacked_water_has_one_surface(rig):
     assert modes(rows) == ["swim"] and rows[-1].y == approx(-1.1, abs=0.01)
 
 
+def test_crouching_in_shallows_is_not_swimming(rig):
+    run = rig(FLOOR, zone(-9, 0, 18, 0.7, tags=["water"]), shipped=["swim", "crouch"])
+    assert modes(run.play("30 crouch")) == ["walk"]
+
+
 def test_a_puddle_is_walked_through(rig):
     assert modes(
         rig(FLOOR, zone(1, 0, 3, 0.5, tags=["water"]), shipped=["swim"]).play("60 right")

@@ -202,3 +202,33 @@ def test_a_timer_runs_for_whole_ticks(rig, rate):
     assert [row.watches["progress"] for row in rows] == approx(
         [i * 5 / rate for i in range(rate // 5)]
     )
+
+
+def test_a_weak_updraught_leaves_the_feet_on_the_ground(rig):
+    rows = rig(FLOOR, modules={"a": on("a", "motor.carry((0, 1))")}, rate=240).play("99 a")
+    assert all(row.grounded for row in rows)
+
+
+def test_a_flying_mode_leaves_a_downward_slope_level(stage):
+    slope = solid(polygon=[[-9, 4.5], [9, -4.5], [-9, -4.5]])
+    rows = stage(slope, modules={"a": mode("motor.velocity = motor.wish * 10", "FLYING")}).play(
+        "9 right m"
+    )
+    assert (rows[-1].x, rows[-1].y) == approx((1.5, rows[0].y))
+
+
+def test_a_reeling_rope_drags_a_crate_along(rig, body):
+    modules = {"a": on("a", "motor.tether((9, 0.9), max(9 - 3 * motor.time, 1))")}
+    assert rig(FLOOR, prop(2, 0, 1, 1, mass=10), body=body, modules=modules).play("180 a")[-1].x > 7
+
+
+def test_being_thrown_up_leaves_no_coyote_time(rig):
+    run = rig(FLOOR)
+    run.push(0, 25)
+    assert apex(run.play("2", "90 jump")) == approx(12.5)
+
+
+def test_an_ignored_solid_hazard_is_safe_to_stand_on(rig):
+    things = solid(-1, -1, 2, 1), solid(1, -1, 9, 1, tags=["hazard"])
+    row = rig(*things, modules={"a": on("a", 'motor.ignore("hazard")')}).play("60 right a")[-1]
+    assert row.grounded and row.x == approx(6)

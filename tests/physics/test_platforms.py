@@ -141,3 +141,25 @@ def test_ice_scales_how_quickly_the_body_can_stop(stage):
     run = stage(solid(-9, -1, 99, 1, friction=0))
     run.push(2)
     assert run.play("60 left")[-1].vx == approx(2) and math.isfinite(run.row.x)
+
+
+@pytest.mark.parametrize("speed", [-3, 1, 8])
+def test_a_moving_one_way_is_dropped_through(stage, speed):
+    lift = one_way(0, name="lift", path=[[0, 0], [0, math.copysign(60, speed)]], speed=abs(speed))
+    row = stage(lift).play("10", "20 down jump")[-1]
+    assert not row.grounded and row.y < row.things["lift"][1] - 1
+
+
+@pytest.mark.parametrize(
+    ("thing", "spawn"),
+    [
+        (solid(polygon=[[-3, 0], [0, 6], [0, 0]], path=[[0, 0], [9, 0]], speed=0.01), (-1, 4.5)),
+        (solid(circle=[0, 3, 3]), (2.5, 5.2)),
+        (solid(-5, 0, 5, 2), (0.23, 2)),
+    ],
+    ids=["moving", "round", "edge"],
+)
+def test_any_steep_surface_is_slid_off_alike_at_every_tick_rate(stage, thing, spawn):
+    falls = (stage(FLOOR, thing, spawn=spawn, rate=rate).play(str(2 * rate)) for rate in (30, 240))
+    slow, fast = (air_ticks(rows) / len(rows) * 2 for rows in falls)
+    assert fast == approx(slow, abs=0.07) and fast < 1

@@ -155,3 +155,33 @@ def test_swapping_the_body_mid_push_keeps_pushing(rig):
         run.sim.set("body.physics", body)
         assert (run.row.x, run.row.vx, run.row.mode) == (before.x, before.vx, before.mode)
     assert run.row.x > 11.5
+
+
+@pytest.mark.parametrize("crates", [1, 2])
+def test_a_crate_driven_by_a_moving_solid_moves_either_body_and_can_crush_it(stage, crates):
+    ram = solid(-5, 0, 1, 2, path=[[0, 0], [12, 0]], speed=2)
+    row_of = [crate(left=-2 - 1.2 * i, name=f"crate{i or ''}") for i in range(crates)]
+    rows = stage(FLOOR, ram, solid(4, 0, 1, 3), *row_of).play(str(240 - 30 * crates))
+    assert max(row.x for row in rows) == approx(3.7, abs=0.05) and rows[-1].last_death == "crushed"
+    places = path([row for row in rows if not row.last_death])
+    assert min(y for _, y in places) > 0.47
+    assert max(math.dist(a, b) * 60 for a, b in pairwise(places)) < 3
+
+
+def test_a_crate_is_pushed_against_a_platforms_travel(stage):
+    ferry = solid(-50, -1, 100, 1, name="ferry", path=[[0, 0], [-90, 0]], speed=3)
+    row = stage(ferry, crate(mass=10), tune={"walk.speed": 2}).play("60", "240 right")[-1]
+    assert row.x - row.things["ferry"][0] == approx(8, abs=0.2)
+
+
+def test_crates_pushed_together_do_not_leave_the_body_inside_one(stage):
+    row = stage(FLOOR, crate(), crate(3.5, name="far"), solid(9, 0, 1, 4)).play(
+        "240 right sprint", "60"
+    )[-1]
+    assert row.things["crate"][0] - row.x == approx(0.8, abs=0.01)
+
+
+def test_a_crate_does_not_sink_into_a_lift_that_reverses(rig):
+    lift = solid(1, -0.4, 4, 0.4, name="lift", path=[[0, 0], [0, 3]], speed=3)
+    rows = rig(solid(-1, -1, 2, 1), lift, crate()).play("400")[30:]
+    assert min(row.things["crate"][1] - row.things["lift"][1] for row in rows[80:100]) > 0.69
