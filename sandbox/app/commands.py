@@ -1,5 +1,6 @@
 """What the window's keys and menu do to a session. Each returns the news to show."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import count
@@ -11,6 +12,12 @@ from sandbox.levels.toml_level import read_level
 from sandbox.simulation.session import Session
 from sandbox.workspace.character import Character
 from sandbox.workspace.folder import Workspace, create_workspace
+
+
+def complain(error: SandboxError) -> str:
+    """Return an error as news, and print it too: a toast is short and does not stay."""
+    print(f"error: {error}", file=sys.stderr)
+    return str(error)
 
 
 class Commands:
@@ -138,6 +145,9 @@ class Commands:
         return self._home.configs("character")
 
     def _write(self, character: Character, path: Path) -> str:
-        character.save(path)
+        try:
+            character.save(path)
+        except SandboxError as error:
+            raise SandboxError(f"Not saved. {error}") from None
         self._session.retune()
         return f"Saved {short_path(path)}"

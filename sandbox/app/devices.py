@@ -7,6 +7,7 @@ import pygame
 from pygame._sdl2 import controller
 from pymunk import Vec2d
 
+from sandbox.files.problems import did_you_mean
 from sandbox.levels.model import Point
 from sandbox.motor.input import DIRECTIONS, HELD_FROM, Binding, Command
 from sandbox.workspace.bindings import MOVE_BUTTONS, MOVE_KEYS, PAD_BUTTONS, PAD_TRIGGERS
@@ -19,6 +20,7 @@ _TRIGGER_AXES = dict(
         strict=True,
     )
 )
+_NAMED_KEYS = ("left shift", "left ctrl", "left alt", "space", "return")
 _PAD_LABELS = {
     "leftshoulder": "LB", "rightshoulder": "RB", "lefttrigger": "LT", "righttrigger": "RT",
     "leftstick": "L3", "rightstick": "R3",
@@ -75,7 +77,8 @@ class Devices:
                         action
                     )
             except ValueError:
-                self.warnings.append(f"{action}: there is no key called {binding.key!r}")
+                hint = did_you_mean(str(binding.key), _NAMED_KEYS, cutoff=0.5)
+                self.warnings.append(f"{action}: there is no key called {binding.key!r}{hint}")
         if sprint := self._key_actions.get(pygame.K_LSHIFT):
             self._key_actions.setdefault(pygame.K_RSHIFT, sprint)
 

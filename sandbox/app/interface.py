@@ -5,7 +5,7 @@ from functools import partial
 
 import pygame
 
-from sandbox.app.commands import Commands
+from sandbox.app.commands import Commands, complain
 from sandbox.app.devices import Devices, button_name, pad_label
 from sandbox.app.menu import Choice, Menu
 from sandbox.app.screen import Screen
@@ -58,7 +58,7 @@ class Interface:
         is_key = event.type == pygame.KEYDOWN
         typing = is_key and screen.tuning.is_typing
         chord = None
-        if is_key and not typing and event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META):
+        if is_key and event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META):
             chord = self._chords.get(event.key)
         # Ctrl can be an action's key, and then Ctrl with S is play, not Save.
         if self._devices.uses_key(pygame.K_LCTRL) and not screen.tuning.is_open:
@@ -66,6 +66,7 @@ class Interface:
         if news := self._devices.handle(event, playing=not (self.menu or typing or chord)):
             screen.notices.say(news)
         if event.type == pygame.QUIT or chord:
+            screen.tuning.commit_typing()
             self._do(chord or self._ask_to_quit)
         elif self.menu:
             if choice := self.menu.handle(event):
@@ -97,7 +98,7 @@ class Interface:
             if isinstance(news := act(), str):
                 self._screen.notices.say(news)
         except SandboxError as error:
-            self._screen.notices.say(str(error), 8)
+            self._screen.notices.say(complain(error), 8)
 
     def _moving(self, act: Callable[[], str]) -> Callable[[], str]:
         """Wrap a command that puts the character somewhere else."""

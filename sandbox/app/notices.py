@@ -38,7 +38,7 @@ class Notices:
     def draw_toast(self, canvas: Canvas, area: pygame.Rect) -> None:
         if self.toast:
             image = theme.text_image(
-                self.toast, canvas.px(17), theme.TEXT, "bold", area.width - canvas.px(40), 2
+                self.toast, canvas.px(17), theme.TEXT, "bold", area.width - canvas.px(40), 3
             )
             rect = image.get_rect(midbottom=(area.centerx, area.bottom - canvas.px(6)))
             canvas.box(rect.inflate(canvas.px(28), canvas.px(12)), theme.RAISED, radius=14)

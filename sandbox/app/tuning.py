@@ -11,7 +11,7 @@ from pygame_gui.elements import UIButton, UITextEntryLine
 
 from sandbox.app import theme, tuning_row
 from sandbox.app.canvas import Canvas
-from sandbox.app.commands import Commands
+from sandbox.app.commands import Commands, complain
 from sandbox.app.tuning_row import Row, show
 from sandbox.files.problems import SandboxError
 from sandbox.motor.parameters import Param
@@ -52,7 +52,7 @@ class TuningPanel:
         self.is_open = not self.is_open
 
     def show(self, group: str) -> None:
-        self.is_open, self.group, self._scroll = True, group, 0
+        self.is_open, self.group, self._scroll, self._built_for = True, group, 0, None
 
     def value(self, key: str) -> Any:
         return self._session.stage.engines[0].tuning.get(key, self._keys[key].default)
@@ -77,7 +77,7 @@ class TuningPanel:
             return False
         typing, pointer = self.is_typing, getattr(event, "pos", pygame.mouse.get_pos())
         if event.type == pygame.MOUSEBUTTONDOWN:
-            self._commit_typing(unless_at=pointer)
+            self.commit_typing(unless_at=pointer)
         if event.type in (pygame.KEYDOWN, pygame.KEYUP, pygame.TEXTINPUT) and not typing:
             return False  # A focused slider would take the arrow keys from the character.
         self._manager.process_events(event)
@@ -89,7 +89,7 @@ class TuningPanel:
         elif event.type == pygame.MOUSEWHEEL and inside:
             self._scroll = min(max(self._scroll - 3 * event.y, 0), self._hidden)
         elif event.type == pygame.KEYDOWN and event.key in (pygame.K_ESCAPE, pygame.K_TAB):
-            self._commit_typing() if event.key == pygame.K_TAB else self._stop_typing()
+            self.commit_typing() if event.key == pygame.K_TAB else self._stop_typing()
         elif element := getattr(event, "ui_element", None):
             self._attempt(partial(self._handle_widget, event, element))
         return event.type == pygame.KEYDOWN or (
@@ -106,7 +106,7 @@ class TuningPanel:
             self._dragging = bool(row.slider and row.slider.grabbed_slider)
             self._session.edit(row.key, row.value_at(event.value))
         elif event.type == pygame_gui.UI_TEXT_ENTRY_FINISHED:
-            self._commit_typing()
+            self.commit_typing()
             return self._save_as() if element is self.name_entry else None
         return None
 
@@ -115,9 +115,9 @@ class TuningPanel:
             if isinstance(news := act(), str):
                 self._say(news)
         except SandboxError as error:
-            self._say(str(error))
+            self._say(complain(error))
 
-    def _commit_typing(self, unless_at: tuple[int, int] = (-1, -1)) -> None:
+    def commit_typing(self, unless_at: tuple[int, int] = (-1, -1)) -> None:
         for row in self.rows:
             if row.entry and row.entry.is_focused:
                 if row.entry.rect.collidepoint(unless_at):
@@ -158,7 +158,8 @@ class TuningPanel:
         self.rect = rect if self.is_open else pygame.Rect()
         if not self.is_open:
             return
-        if (classes := self._session.library.classes) != self._keys_from:
+        # New rows wait for the end of any typing, which rebuilding would lose.
+        if (classes := self._session.library.classes) != self._keys_from and not self.is_typing:
             self._keys_from, self._keys = classes, all_keys(self._session.library)
         if (wanted := (self._keys, self.group, self._scroll, rect.copy())) != self._built_for:
             self._built_for = wanted
@@ -223,6 +224,8 @@ class TuningPanel:
         )
 
     def _build(self, canvas: Canvas) -> None:
+        self.commit_typing()
+        name = self.name_entry.get_text() if self.name_entry else ""
         px, area = canvas.px, self.rect.inflate(-canvas.px(28), -canvas.px(24))
         if self._manager is None or self._styled_for != (canvas.rect.size, canvas.scale):
             self._styled_for = canvas.rect.size, canvas.scale
@@ -262,7 +265,10 @@ class TuningPanel:
         ):
             x = self._add_button(label, pygame.Rect(x, y, px(width), px(28)), act).right + px(4)
         self.name_entry = UITextEntryLine(
-            pygame.Rect(x, y, area.right - x, px(28)), self._manager, placeholder_text="new name"
+            pygame.Rect(x, y, area.right - x, px(28)),
+            self._manager,
+            initial_text=name,
+            placeholder_text="new name",
         )
 
     def _add_tabs(self, canvas: Canvas, area: pygame.Rect, groups: list[str]) -> int:
@@ -279,7 +285,13 @@ class TuningPanel:
             name = modules[at].removeprefix("modules.")[:24].replace("%", "\uff05")
             tabs += [
                 ("<", modules[at - 1], 0, px(44), px(31)),
-                (f"module: {name}", modules[at], px(44), area.width - px(88), px(31)),
+                (
+                    name if self.group in modules else "modules…",
+                    modules[at],
+                    px(44),
+                    area.width - px(88),
+                    px(31),
+                ),
                 (
                     ">",
                     modules[(at + (self.group in modules)) % len(modules)],

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import os
+import sys
 import time
 from pathlib import Path
 from typing import TextIO
@@ -57,6 +58,10 @@ class Window:
         return self
 
     def __exit__(self, *error: object) -> None:
+        if not self.interface.finished:  # It was not asked, as after Ctrl+C.
+            for character in self.session.characters:
+                for key, value in character.edits.items():
+                    print(f"not saved in {character.name}: {key} = {value}", file=sys.stderr)
         self._watcher.close()
         theme.forget_fonts()
         pygame.quit()
@@ -144,6 +149,10 @@ class Window:
                 self.screen.notices.say(
                     ", ".join(f"{'Removed' if n in gone else 'Loaded'} {n}" for n in taken)
                 )
+
+            if self.session.character.path in saved and (keys := self.session.character.displaced):
+                news = f"The file replaced your unsaved {', '.join(keys)}. Ctrl+Z brings it back"
+                self.screen.notices.say(news, 8)
 
     def _gather_notices(self) -> None:
         notices, self._notices_due = self.screen.notices, _NOTICE_INTERVAL

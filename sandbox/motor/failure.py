@@ -24,7 +24,7 @@ def describe_failure(error: BaseException, path: Path | None, doing: str) -> Pro
     if isinstance(error, KeyboardInterrupt):
         raise error
     frames = list(traceback.walk_tb(error.__traceback__))
-    own = [(frame, line) for frame, line in frames if SOURCE_LINES in frame.f_globals]
+    own = [(frame, line) for frame, line in frames if _is_modules_own(frame)]
     line, source = None, ""
     if own:
         frame, line = own[-1]
@@ -36,10 +36,16 @@ def describe_failure(error: BaseException, path: Path | None, doing: str) -> Pro
         [
             (frame.f_code.co_filename, number, frame.f_code.co_name, _source(frame, number))
             for frame, number in (frames[frames.index(own[0]) :] if own else [])
+            if not (isinstance(error, Hang) and SOURCE_LINES not in frame.f_globals)
         ]
     )
     full = f"Traceback (most recent call last):\n{''.join(stack.format())}" if own else ""
     return Problem(cause, path, line, shorten(source.strip(), 160), full)
+
+
+def _is_modules_own(frame: FrameType) -> bool:
+    """Generated code, such as a dataclass's, shares a module's globals but not its lines."""
+    return SOURCE_LINES in frame.f_globals and not frame.f_code.co_filename.startswith("<")
 
 
 def _source(frame: FrameType, line: int | None) -> str | None:
@@ -75,6 +81,10 @@ def _suggestion(error: BaseException, message: str, frame: FrameType | None) -> 
             )
         if name and owner is not None:
             return did_you_mean(name, _public_names(owner))
+    if isinstance(error, ModuleNotFoundError):
+        sibling = message.split("'")[1].rpartition(".")[2] if "'" in message else ""
+        if sibling and Path(frame.f_code.co_filename).with_name(f"{sibling}.py").is_file():
+            return f"; write: from .{sibling} import ..."
     if isinstance(error, ImportError) and (
         wanted := re.match(r"cannot import name '(\w+)'", message)
     ):

@@ -94,8 +94,12 @@ def param(
     """
     if not choices and not isinstance(default, int | float):
         raise TypeError(f"param({default!r}) must be a number, True or False, or have choices")
+    if not all(isinstance(text, str | None) for text in (unit, help)):
+        raise TypeError("a param's unit and help must be text")
+    if slider is not None:
+        slider = (slider[0], slider[1]) if all(map(math.isfinite, slider)) else None
     low, high = -math.inf if min is None else min, math.inf if max is None else max
-    declared = Param(default, low, high, unit, help, tuple(choices), slider)
+    declared = Param(default, low, high, unit or "", help or "", tuple(choices), slider)
     try:
         declared.check(default)
     except ValueError as error:

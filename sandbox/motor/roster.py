@@ -138,11 +138,11 @@ class Roster:
             seat.sits_out = "failed", None
         elif not seat.enabled:
             seat.sits_out = "disabled", None
-        elif self.motor.view not in seat.cls.views:
-            seat.sits_out = "unmet", f"{' or '.join(seat.cls.views) or 'no'} view only"
+        elif self.motor.view not in seat.views:
+            seat.sits_out = "unmet", f"{' or '.join(seat.views) or 'no'} view only"
 
     def _unmet_need(self, seat: Seat) -> tuple[Seat, str] | None:
-        for name in () if seat.sits_out else seat.cls.needs:
+        for name in () if seat.sits_out else seat.needs:
             need = self.seats.get(name)
             if need is None and name != WALK:
                 state = "failed" if name in self.unloaded else "missing"

@@ -50,6 +50,8 @@ class Seat:
         self.module: Any = object.__new__(code.cls)
         self.module._seat = self
         self.tuned: dict[str, Any] = {}
+        self.needs: tuple[str, ...] = ()
+        self.views: tuple[str, ...] = ()
         self.active = False
         self.failure: Problem | None = None
         self.sits_out: tuple[str, str | None] | None = None  # A verdict and its reason.
@@ -68,8 +70,7 @@ class Seat:
 
     def trait(self, name: str) -> Any:
         """Read `category`, `animator_id` or `allows_jump`, which a separate mode may declare."""
-        module = self.module
-        mode = module.mode
+        module, mode = self.module, self._mode()
         if mode is module or _declares(mode, name):
             return getattr(mode, name)
         if name == "allows_jump" and not _declares(module, name):
@@ -78,9 +79,15 @@ class Seat:
 
     def hook(self, name: str) -> Callable[..., Any]:
         """Return `enter`, `exit` or `can_transition_to`: the mode's, or else the module's."""
-        mode = self.module.mode
+        mode = self._mode()
         hook: Callable[..., Any] = getattr(mode if _declares(mode, name) else self.module, name)
         return hook
+
+    def _mode(self) -> Any:
+        mode = self.module.mode
+        if not hasattr(mode, "tick"):
+            raise TypeError(f"self.mode is the MovementMode that acts, and cannot be {mode!r}")
+        return mode
 
     def tune(self, tuning: Tuning) -> None:
         """Write the parameters whose values have changed. The module may have set the others."""
@@ -92,6 +99,7 @@ class Seat:
     def start_afresh(self, tuning: Tuning) -> None:
         self.on_probation = False
         self.tuned = {}
+        self.needs, self.views = tuple(self.cls.needs), tuple(self.cls.views)
         self._replace_state({})
         self.module.__class__ = self.cls
         self.tune(tuning)

@@ -24,7 +24,7 @@ Link = tuple[Any, ...]
 
 class Packed(NamedTuple):
     data: bytes
-    kept: list[object]  # What has no name and cannot be copied, such as a lambda.
+    kept: list[object]  # What is not copied: classes, functions and `Shared` values.
 
 
 class Shared:
@@ -63,12 +63,14 @@ class _Pickler(pickle.Pickler):
         self.kept: list[object] = []
 
     def reducer_override(self, value: Any) -> Any:
-        if isinstance(value, Enum):
+        if isinstance(value, Enum) and value.name in type(value).__members__:
             return getattr, (type(value), value.name)
         if isinstance(value, type | FunctionType) and "<" not in value.__qualname__:
             if not value.__module__.startswith(PACKAGE_PREFIX):
                 return NotImplemented
-            return _follow_link, ("code", value.__module__.partition(".")[2], value.__qualname__)
+            self.kept.append(value)
+            file = value.__module__.partition(".")[2]
+            return _follow_link, ("code", file, value.__qualname__, len(self.kept) - 1)
         if isinstance(value, type | FunctionType | ModuleType | Shared):
             self.kept.append(value.value if isinstance(value, Shared) else value)
             return _follow_link, ("kept", len(self.kept) - 1)
@@ -91,7 +93,11 @@ class _Unpickler(pickle.Unpickler):
         if kind == "kept":
             return self.packed.kept[link[0]]
         if kind == "code":
-            return attrgetter(link[1])(sys.modules[f"{self.packer.package}.{link[0]}"])
+            file, name, index = link
+            try:
+                return attrgetter(name)(sys.modules[f"{self.packer.package}.{file}"])
+            except (AttributeError, KeyError):  # It has no such name now, so the old one serves.
+                return self.packed.kept[index]
         return self.packer.follow(kind, *link)
 
 

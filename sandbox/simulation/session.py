@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from sandbox.files.problems import Problem, SandboxError
+from sandbox.levels.model import Level
 from sandbox.levels.toml_level import read_level
 from sandbox.simulation.stage import Stage
 from sandbox.workspace.bindings import binding_warnings
@@ -153,6 +154,8 @@ class Session:
 
     def _reload_level(self) -> bool:
         level = read_level(self.level_path)
+        if level == Level() != self.stage.world.level:  # Cut, and about to be pasted back.
+            raise SandboxError("is empty, so the last version plays on", self.level_path)
         edited = level != self.stage.world.level
         if edited:
             self.stage.edit_level(level)

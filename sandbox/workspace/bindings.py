@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sandbox.files.problems import did_you_mean
+from sandbox.files.problems import unknown
 from sandbox.motor.input import CORE_ACTIONS
 from sandbox.workspace.library import Library
 
@@ -34,8 +34,7 @@ def binding_warnings(library: Library) -> Iterator[str]:
             if control:
                 users.setdefault(f"{kind} {control.lower()!r}", {})[action] = None
         if binding.pad and binding.pad.lower() not in (known := (*PAD_BUTTONS, *PAD_TRIGGERS)):
-            hint = did_you_mean(binding.pad, known)
-            yield f"{action}: there is no pad button {binding.pad!r}{hint}"
+            yield f"{action}: {unknown('pad button', binding.pad, known)}"
     for control, names in users.items():
         if len(names) > 1:
             yield f"{' and '.join(names)} clash: both are on {control}"

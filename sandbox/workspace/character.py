@@ -55,6 +55,7 @@ class Character:
         self.path = path
         self.saved: dict[str, Any] = {}
         self.edits: Edits = {}
+        self.displaced: Edits = {}  # Edits that the last reading of the file replaced.
         self.warnings: list[str] = []
         self._history: list[Edits] = []
         self._library = library
@@ -68,18 +69,21 @@ class Character:
     def values(self) -> dict[str, Any]:
         return {key: v for key, v in (self.saved | self.edits).items() if v is not None}
 
-    def reread(self) -> set[str]:
+    def reread(self, lenient: bool = False) -> set[str]:
         """Take in the file as it is now, and return the keys that changed in it.
 
         Where an unsaved edit meets a newer one in the file, the file wins and `undo` has the other.
         """
         file = TomlFile(read_text(self.path), self.path)
-        before, (self.saved, self.warnings) = self.saved, self._read(file, lenient=False)
+        before, (self.saved, self.warnings) = self.saved, self._read(file, lenient)
         self._file = file
         changed = {key for key in before | self.saved if before.get(key) != self.saved.get(key)}
-        if changed & self.edits.keys():
+        for past in self._history:  # Undo is for the panel's edits, never for the file's.
+            past |= {key: self.saved.get(key) for key in changed}
+        self.displaced = {k: v for k, v in self.edits.items() if k in changed and k in self.saved}
+        if self.displaced:
             self.remember()
-            self.edits = {key: value for key, value in self.edits.items() if key not in changed}
+            self.edits = {k: v for k, v in self.edits.items() if k not in self.displaced}
         return changed
 
     def match_modules(self) -> None:
@@ -100,7 +104,7 @@ class Character:
                     values[f"{prefix}.{key}"] = declared[key].check(value)
                 except ValueError as cause:
                     error = file.error((*address, written), str(cause))
-                    if not lenient:
+                    if not (lenient and prefix.startswith("modules.")):
                         raise error from None
                     warnings.append(f"{error.problem.place}: {error.problem.cause}")
         return values, warnings
@@ -144,11 +148,26 @@ class Character:
 
     def save(self, path: Path) -> None:
         """Write the edits into the file as it is on disk now, or into a copy of it at `path`."""
-        if self.path.exists():
-            self.reread()
-        write_character(self.path, self._file.text, self.edits, path)
+        try:
+            self.reread(lenient=True)
+        except SandboxError:  # A copy can still be made from the last good version.
+            if path == self.path and path.exists():
+                raise
+        edits = {key: value for key, value in self.edits.items() if self._would_load(key, value)}
+        write_character(self.path, self._file.text, edits, path)
         self.path, self.edits = path, {}
-        self.reread()
+        self.reread(lenient=True)
+
+    def _would_load(self, key: str, value: object) -> bool:
+        """A module may have dropped or narrowed a parameter since it was tuned."""
+        module = key.removeprefix("modules.").rpartition(".")[0]
+        if value is None or module not in self._library.classes:
+            return True
+        try:
+            check_setting(self._library, key, value)
+        except SandboxError:
+            return False
+        return True
 
 
 def _any_table(file: TomlFile, value: object, address: Address) -> dict[str, Any]:

@@ -17,7 +17,8 @@ def write_character(source: Path, text: str, edits: Mapping[str, Any], target: P
     try:
         document = tomlkit.parse(text)
         for key, value in edits.items():
-            _set(document, _names(key), value)
+            plain = value is None or type(value) in (bool, int, float, str)
+            _set(document, _names(key), value if plain else str(value))
         text = tomlkit.dumps(document)
     except TOMLKitError as error:
         raise SandboxError(f"could not be rewritten: {error}", source) from None

@@ -57,6 +57,14 @@ def module_class(namespace: ModuleType) -> type[Module]:
 
 
 def _check(cls: Any) -> None:
+    try:  # As a reload will: an instance lasts, and takes on each new class.
+        object.__new__(cls)
+        object.__new__(Modifier).__class__ = cls
+    except TypeError as error:
+        cause = str(error) if inspect.isabstract(cls) else "it has __slots__ or a built-in base"
+        raise BadDeclaration(f"{cls.__name__} cannot be a module: {cause}", cls.__name__) from None
+    if cls.__setattr__ is not object.__setattr__:
+        raise BadDeclaration("a module cannot be frozen or have a __setattr__", cls.__name__)
     for name in parameters_of(cls):
         if name in _KNOWN and name not in ("enabled", "priority"):
             raise BadDeclaration(f"a param cannot be called {name}", name)
@@ -70,8 +78,11 @@ def _check(cls: Any) -> None:
     for hook, arguments in _HOOKS.items():
         _check_signature(cls, hook, arguments)
     if issubclass(cls, MovementModule):
-        if isinstance(cls.category, str):
-            cls.category = LocomotionCategory(_choice(cls.category, "category", LocomotionCategory))
+        if not isinstance(cls.category, property):
+            name = _choice(str(cls.category), "category", LocomotionCategory)
+            cls.category = LocomotionCategory(name)
+        if not isinstance(cls.animator_id, int | property):
+            raise BadDeclaration("animator_id must be a whole number", "animator_id")
         _require(cls, "wants_control")
         if not any(_mentions_mode(base) for base in cls.__mro__ if base is not MovementModule):
             _require(cls, "tick")

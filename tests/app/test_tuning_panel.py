@@ -98,3 +98,14 @@ def test_quitting_with_unsaved_changes_asks(player, panel):
         player.tap(answer)
         assert player.window.interface.finished is finished
     assert "speed = 9.0" in path.read_text()
+
+
+def test_typing_survives_a_reload_and_is_taken_by_save(player, panel, tmp_path):
+    entry = row(panel, "walk.speed").entry
+    player.click(entry.rect.center)
+    player.tap("end")
+    player.post(pygame.TEXTINPUT, text="5")
+    (tmp_path / "modules/new.py").write_text(modifier_text("pass"))
+    player.until(lambda: player.motor.module("new"))
+    player.tap("s", mod=pygame.KMOD_LCTRL)
+    assert "speed = 6.55" in player.session.character.path.read_text()

@@ -149,6 +149,13 @@ BROKEN_FILES = {
     "import sys; sys.exit(3)": "may not end the program",
     "from sandbox import MovementModul": "did you mean 'MovementModule'",
     "from ._nothing import x": "No module named 'modules._nothing'",
+    runner(1, "__slots__ = ('a',)"): "it has __slots__",
+    runner(1, "x = param(1, unit=1)"): "must be text",
+    runner(1, "animator_id = 'x'"): "must be a whole number",
+    runner(1, "@abstractmethod\ndef f(self): pass", "from abc import *").replace(
+        "Module)", "Module, ABC)"
+    ): "abstract",
+    "import a": "write: from .a import",
     "x = \0": "not a text file",
     runner(1) + "class Other(Modifier): pass": "defines Test and Other",
     runner(1).replace("wants_control", "wants_contol"): "did you mean 'wants_control'",
@@ -295,3 +302,20 @@ def test_old_code_is_freed(rig):
         classes.append(weakref.ref(type(run.motor.module("a"))))
     gc.collect()
     assert [cls() is not None for cls in classes] == [False] * 19 + [True]
+
+
+def test_flags_and_oddly_named_classes_survive_a_reload(rig):
+    top = "import enum, collections\nF = enum.Flag('F', 'A B')\n"
+    top += "P = collections.namedtuple('Point', 'x')"
+    extra = "def enter(self, motor): self.kept = F.A | F.B, P(motor.time)"
+    run = rig(FLOOR, modules={"a": runner(1, extra, top)})
+    run.play("5")
+    run.save("modules/a.py", runner(2, extra, top))
+    run.play("1")
+    assert run.motor.module("a").kept[1].x == 0
+
+
+def test_an_emptied_level_does_not_drop_the_player(rig):
+    run = rig(FLOOR)
+    run.save("configs/levels/playground.toml", "")
+    assert run.play("9")[-1].grounded and "is empty" in run.sim.problems[0].cause

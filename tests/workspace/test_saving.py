@@ -88,3 +88,33 @@ def test_edits_wait_while_another_character_is_played(session, tmp_path):
     assert session.tuning == {}
     session.open_character(first)
     assert session.stage.engines[0].config.walk.speed == 9
+
+
+def test_undo_leaves_the_files_own_edits_alone(session):
+    session.character.remember()
+    session.edit("walk.speed", 9)
+    session.character.path.write_text(TEXT.replace("= 3 ", "= 7 "), encoding="utf-8")
+    session.reload()
+    session.character.undo()
+    assert session.tuning == {"jump.height": 7, "walk.speed": 5}
+
+
+def test_a_parameter_that_left_the_code_neither_blocks_a_save_nor_spoils_it(session):
+    swim, path = session.workspace.modules / "swim.py", session.character.path
+    session.edit("modules.swim.buoyancy", 1)
+    session.character.save(path)
+    session.edit("modules.swim.drag", 1)
+    session.edit("walk.speed", 9)
+    text = swim.read_text(encoding="utf-8").replace("drag", "pull").replace("buoyancy", "lift")
+    swim.write_text(text, encoding="utf-8")
+    session.reload()
+    session.character.save(path)
+    saved = path.read_text(encoding="utf-8")
+    assert "speed = 9" in saved and "buoyancy" in saved and "drag" not in saved
+
+
+def test_save_as_rescues_edits_from_a_broken_file(session, tmp_path):
+    session.edit("walk.speed", 9)
+    session.character.path.write_text("[walk")
+    session.character.save(tmp_path / "copy.toml")
+    assert session.character.saved == {"jump.height": 3, "walk.speed": 9}
