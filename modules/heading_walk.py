@@ -15,6 +15,7 @@ class HeadingWalk(MovementModule):
     )
     start_speed = param(2.7, min=0, max=30, unit="m/s", help="The first step from rest.")
     acceleration = param(11.14, min=0, max=500, unit="m/s²", slider=(0, 60), help="At no speed.")
+    sprint_boost = param(1.0, min=0, max=5, unit="×", help="Multiplies that while sprinting.")
     falloff = param(0.698, min=0, max=10, unit="1/s", help="Acceleration lost per m/s of speed.")
     deceleration = param(10.125, min=0, max=500, unit="m/s²", slider=(0, 60), help="Slowing down.")
     reverse_braking = param(20.0, min=0, max=500, unit="m/s²", help="Turning round, from the side.")
@@ -30,9 +31,12 @@ class HeadingWalk(MovementModule):
         top = walk.sprint_speed if motor.input.held("sprint") else walk.speed
         target = top * wish.length**self.stick_curve
         friction = motor.ground.friction if motor.ground else 1.0
+        # The floor lets it reach any top speed, however far the falloff has gone.
+        gain = max(self.acceleration - self.falloff * speed, self.acceleration / 10) * dt
+        gain *= self.sprint_boost if motor.input.held("sprint") else 1
         if wish and speed < AT_REST:
             motor.facing = wish
-            speed = min(max(self.start_speed, speed + self.gain(speed, dt)), target)
+            speed = min(max(self.start_speed, speed + gain), target)
         elif motor.view == View.SIDE and wish.dot(motor.facing) < 0:
             speed = max(speed - self.reverse_braking * friction * dt, 0)
         else:
@@ -42,15 +46,9 @@ class HeadingWalk(MovementModule):
             most = self.turn_rate * dt
             motor.facing = motor.facing.rotated_degrees(min(max(turn, -most), most))
             slowed = speed - self.deceleration * friction * dt
-            speed = (
-                min(speed + self.gain(speed, dt), target) if speed < target else max(slowed, target)
-            )
+            speed = min(speed + gain, target) if speed < target else max(slowed, target)
         motor.planar_velocity = motor.facing * speed
         self.last_speed = speed
-
-    def gain(self, speed: float, dt: float) -> float:
-        # The floor lets it reach any top speed, however far the falloff has gone.
-        return max(self.acceleration - self.falloff * speed, self.acceleration / 10) * dt
 
     def speed(self, motor: Motor) -> float:
         """Return the speed along the heading, which turns to follow a landing or a shove."""

@@ -17,8 +17,10 @@ class Skid(MovementModule):
     deceleration = param(
         40.5, min=0, max=1000, unit="m/s²", slider=(0, 120), help="Times friction."
     )
+    sprint_boost = param(1.0, min=0, max=5, unit="×", help="Multiplies that, from a sprint.")
+    on_release = param(True, help="Off, only pulling the stick back skids.")
 
-    stopped = False
+    stopped = from_sprint = False
 
     def wants_control(self, motor: Motor) -> bool | Decline:
         if not motor.grounded:
@@ -27,7 +29,11 @@ class Skid(MovementModule):
         speed = motor.planar_velocity.length
         if not skidding and (speed < self.minimum_speed - 1e-9 or not speed):
             return Decline("too slow")
-        return not motor.wish or self.reversing(motor) or Decline("stick is ahead")
+        let_go = not motor.wish and self.on_release
+        return let_go or self.reversing(motor) or Decline("stick is not back")
+
+    def enter(self, motor: Motor) -> None:
+        self.from_sprint = motor.planar_velocity.length > motor.config.walk.speed + 1e-6
 
     def reversing(self, motor: Motor) -> bool:
         angle = abs(motor.facing.get_angle_degrees_between(motor.wish))
@@ -37,7 +43,8 @@ class Skid(MovementModule):
         if not (motor.grounded and motor.ground):  # It has just jumped.
             return
         direction, speed = motor.planar_velocity.normalized_and_length()
-        speed -= self.deceleration * motor.ground.friction * dt
+        boost = self.sprint_boost if self.from_sprint else 1
+        speed -= self.deceleration * boost * motor.ground.friction * dt
         self.stopped = speed <= 1e-9
         motor.planar_velocity = direction * max(speed, 0)
         if self.stopped and motor.wish:

@@ -21,10 +21,10 @@ def blocks(name, language):
     return re.findall(rf"```{language}\n(.*?)```", page(name), re.DOTALL)
 
 
-def test_the_readmes_module_drifts(rig):
-    run = rig(FLOOR, modules={"drift": blocks("README.md", "python")[0]})
-    row = run.play("60 jump")[-1]
-    assert (row.mode, row.vy) == ("drift", -2) and not run.sim.warnings
+def test_the_readmes_module_dives(rig):
+    run = rig(FLOOR, modules={"dive": blocks("README.md", "python")[0]})
+    row = run.play("20 jump", "3 down")[-1]
+    assert row.mode == "dive" and row.vy < -15 and not run.sim.warnings
 
 
 def test_the_python_example_runs(monkeypatch):

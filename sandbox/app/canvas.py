@@ -1,12 +1,15 @@
 """Drawing on a surface, safely: SDL hangs on far-off coordinates, so everything is clipped."""
 
+import io
 import math
 from collections.abc import Sequence
+from pathlib import Path
 
 import pygame
 
 from sandbox.app import theme
 from sandbox.app.theme import Color
+from sandbox.files.text import write_atomically
 from sandbox.levels.model import Point
 from sandbox.levels.polygons import edges
 
@@ -133,3 +136,9 @@ def between(a: Point, b: Point, share: float) -> Point:
 def circle_points(center: Point, radius: float, count: int = 96) -> list[Point]:
     angles = (math.tau * index / count for index in range(count))
     return [(center[0] + radius * math.cos(a), center[1] + radius * math.sin(a)) for a in angles]
+
+
+def save_png(surface: pygame.Surface, path: Path) -> None:
+    image = io.BytesIO()
+    pygame.image.save(surface, image, "image.png")
+    write_atomically(path, image.getvalue())

@@ -11,11 +11,12 @@ from sandbox.app.theme import ModeColors
 from sandbox.motor.arbitration import Verdict, modifier_verdicts
 from sandbox.simulation.session import Session
 
-WIDTH = 340
+WIDTH = 430
+_ROW = 23
 
 _VERDICT_COLORS = {
     "active": theme.GOOD, "outranked": theme.ACCENT, "refused": theme.WARNING,
-    "unmet": theme.WARNING, "failed": theme.BAD,
+    "failed": theme.BAD,
 }  # fmt: skip
 
 
@@ -109,8 +110,7 @@ class ContendersPanel:
         rows: list[Verdict | str] = ["CONTENDERS, BY PRIORITY", *contenders]
         rows += ["MODIFIERS", *modifiers] if modifiers else []
         y = px(76)
-        roomy = y + px(42) * len(rows) <= room
-        height = px(42 if roomy else 24)
+        height = px(_ROW)
         fitting = max((room - y) // height, 2)
         hidden = max(len(rows) - fitting + 1, 0) if len(rows) > fitting else 0
         self._scroll = min(self._scroll, hidden)
@@ -119,17 +119,10 @@ class ContendersPanel:
         for row in rows:
             if isinstance(row, str):
                 canvas.text(row, (px(14), y + px(13)), 12, theme.MUTED, "bold")
-                y += px(24)
             else:
-                # Reasons come and go, so those that can have one keep the room for it.
-                tall = row.reason or (row.verdict != "disabled" and row in contenders[:-1])
-                rect = pygame.Rect(
-                    px(6), y, px(WIDTH - 12), height if tall else min(height, px(28))
-                )
-                self._draw_row(
-                    canvas, rect, row, roomy, editing, in_control=row.name == motor.mode_name
-                )
-                y += rect.height
+                rect = pygame.Rect(px(6), y, px(WIDTH - 12), height)
+                self._draw_row(canvas, rect, row, editing, row.name == motor.mode_name)
+            y += height
         canvas.line((px(14), y + px(4)), (px(WIDTH - 14), y + px(4)), theme.RAISED, 1)
         return image.subsurface(0, 0, image.get_width(), min(y + px(6), image.get_height()))
 
@@ -138,15 +131,14 @@ class ContendersPanel:
         canvas: Canvas,
         rect: pygame.Rect,
         row: Verdict,
-        roomy: bool,
         editing: bool,
         in_control: bool,
     ) -> None:
-        px, y = canvas.px, rect.y + canvas.px(13)
+        px, y = canvas.px, rect.centery
         seat = self._engine.roster.seats.get(row.name)
         if in_control:
             canvas.box(
-                rect.inflate(0, -px(2)),
+                rect,
                 theme.mix(theme.PANEL, self._colors[row.name], 0.25),
                 radius=6,
             )
@@ -163,7 +155,7 @@ class ContendersPanel:
                     partial(self._set, row.name, "enabled", not seat.enabled),
                 )
             )
-            for sign, x, change in (("\u2212", 36, -1), ("+", 80, 1)) if editing else ():
+            for sign, x, change in (("\u2212", 33, -1), ("+", 73, 1)) if editing else ():
                 button = canvas.text(sign, (rect.x + px(x), y), 18, theme.ACCENT, "bold", "center")
                 self._buttons.append(
                     (
@@ -172,32 +164,21 @@ class ContendersPanel:
                     )
                 )
             self._buttons.append((rect, partial(self._tune, f"modules.{row.name}")))
-        left, right = rect.x + px(92), rect.right - px(8)
+        name_x, verdict_x, reason_x = (rect.x + px(x) for x in (84, 204, 286))
         sitting_out = row.verdict in ("disabled", "unmet")
         canvas.text(
             f"{row.priority:g}",
-            (rect.x + px(58), y),
+            (rect.x + px(53), y),
             15,
             theme.MUTED,
             anchor="center",
-            width=px(36),
+            width=px(32),
         )
+        color = theme.MUTED if sitting_out else theme.TEXT
+        canvas.text(row.name, (name_x, y), 16, color, "bold", width=verdict_x - name_x - px(4))
         color = _VERDICT_COLORS.get(row.verdict, theme.MUTED)
-        verdict = canvas.text(
-            row.verdict, (right, y), 15, color, "bold" if in_control else "regular", "midright"
-        )
-        name = canvas.text(
-            row.name,
-            (left, y),
-            17 if roomy else 15,
-            theme.MUTED if sitting_out else theme.TEXT,
-            "bold",
-            width=verdict.x - left - px(6),
-        )
-        if row.reason and roomy:
-            canvas.text(row.reason, (left, y + px(18)), 15, theme.MUTED, width=right - left)
-        elif row.reason and (space := verdict.x - name.right - px(12)) > px(30):
-            canvas.text(row.reason, (name.right + px(6), y), 13, theme.MUTED, width=space)
+        canvas.text(row.verdict, (verdict_x, y), 15, color, "bold" if in_control else "regular")
+        canvas.text(row.reason or "", (reason_x, y), 14, theme.MUTED, width=rect.right - reason_x)
 
     def _set(self, name: str, key: str, value: object) -> None:
         self._session.character.remember()

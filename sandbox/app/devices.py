@@ -93,7 +93,7 @@ class Devices:
         binding = self.actions[action]
         if self.using_pad and binding.pad:
             return pad_label(binding.pad)
-        return (binding.key or "unbound").title().replace("Left Shift", "Shift")
+        return (binding.key or "").title().replace("Left Shift", "Shift")
 
     def handle(self, event: pygame.Event, playing: bool) -> str | None:
         """Take in an event; presses count only while `playing`. Return any news of a pad."""

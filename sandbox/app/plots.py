@@ -9,7 +9,7 @@ from sandbox.app import theme
 from sandbox.app.canvas import Canvas
 from sandbox.motor.engine import Engine
 
-HEIGHT = 96
+HEIGHT = 80
 SECONDS = 4
 _MOST_PLOTS = 8
 

@@ -94,12 +94,20 @@ def _held(*values: float) -> Callable[[Motion], Pose]:
     return lambda motion: Pose(*values)
 
 
+_TUCK = _held(0.62, 38, 0.26, 0.34, 0.16, 0.3, 0.14, -0.36, 0.06, -0.36)
 _BY_ID: dict[int, Callable[[Motion], Pose]] = {
     0: _on_foot,
     1: _charge,
     10: _swim,
     11: _held(0.58, -12, 0.4, 0, -0.12, 0, 0.46, 0.06, -0.46, 0.1, 30),  # Surfing.
     12: _held(0.56, -26, 0.5, 0, 0.08, 0, 0.36, 0.26, -0.48, -0.04, 60),  # Heels dug in.
+    13: _TUCK,
+    14: _held(0.7, -8, 0.12, 0.1, -0.24, 0.3, 0.36, -0.2, -0.26, 0.42, 14),  # Back to a wall.
+    21: _held(0.8, 2, 0.2, 0.16, 0.04, 0.02, 0.36, 0.5, 0.3, 0.5),  # Hands on an edge.
+    23: _held(0.8, 0, 0.22, 0.14, -0.2, 0.1, 0.1, 0.54, -0.36, -0.24),  # One hand on a rope.
+    31: _TUCK,
+    32: _TUCK,
+    33: _held(0.4, -6, 0.5, 0.1, 0.5, 0.1, 0.46, -0.9, 0.46, -0.9),  # At the wheel.
     20: _held(0.82, 4, -0.04, 0.05, -0.2, 0.14, 0.26, 0.48, -0.26, 0.48),  # Hanging from the hands.
 }
 _BY_CATEGORY = {

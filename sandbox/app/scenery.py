@@ -132,7 +132,7 @@ class Scenery:
             x, y = camera.to_screen((zone.position.x, zone.bounds.top))
             label = ", ".join(sorted(zone.tags))
             inside = zone.bounds.width * camera.zoom > canvas.measure(label, 14) + 8
-            at = x, y + canvas.px(13 if inside else -11)
+            at = x, y + (canvas.px(13) if inside else -canvas.px(11))
             canvas.text(
                 label, at, 14, mix(color, theme.TEXT, 0.6), anchor="center", width=canvas.px(100)
             )

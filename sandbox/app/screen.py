@@ -7,6 +7,7 @@ from sandbox.app.canvas import Canvas
 from sandbox.app.commands import Commands
 from sandbox.app.contenders import ContendersPanel
 from sandbox.app.devices import Devices
+from sandbox.app.forecast import Forecast
 from sandbox.app.notices import Notices
 from sandbox.app.plots import Plots
 from sandbox.app.scene import Scene
@@ -25,6 +26,7 @@ class Screen:
         colors[self._engine.roster.walk.name]
         self.scene = Scene(session.stage, colors)
         self.notices = Notices()
+        self.forecast = Forecast(session)
         self.plots = Plots(self._engine)
         self.tuning = TuningPanel(session, commands, self.notices.say)
         self.contenders = ContendersPanel(session, colors, self.tuning.show)
@@ -45,11 +47,16 @@ class Screen:
             if self.plots_on or self.tuning.is_open
             else 0
         )
+        figures = self.forecast.height(canvas, middle.width) if self.tuning.is_open else 0
+        below += figures
         free = pygame.Rect(
             middle.x, middle.y + above, middle.width, max(middle.height - above - below, px(80))
         )
 
         self.scene.draw(canvas, free.inflate(0, -px(40)), alpha, dt, self.overlay_on)
+        if self.tuning.is_open:
+            self.forecast.work()
+            self.forecast.draw_arcs(canvas, self.scene.camera, self.scene.drawn_at)
         self._draw_bars(canvas)
         self.contenders.rect = pygame.Rect()
         if self.overlay_on:
@@ -58,8 +65,10 @@ class Screen:
         if cards:
             canvas.surface.blit(cards, middle)
         strip = pygame.Rect(middle.x, middle.bottom - below + px(6), middle.width, below)
+        if figures:
+            self.forecast.draw_figures(canvas, pygame.Rect(strip.topleft, (strip.width, figures)))
         if below:
-            self.plots.draw(canvas, strip)
+            self.plots.draw(canvas, strip.move(0, figures))
         self.notices.draw_toast(canvas, free)
         self.tuning.draw(
             canvas,
@@ -86,7 +95,12 @@ class Screen:
             (self._key("n", "F4"), f"character: {shorten(session.character.name, 24)}{unsaved}"),
             (self._key("l", "F5"), f"level: {shorten(session.level_path.stem, 24)}"),
         ]
-        tools = [(self._key("o", "F6"), "overlay"), (self._key("tab", "F7"), "tune")]
+        tools = [
+            ("PgDn", "station"),
+            (self._key("r", "Bksp"), "respawn"),
+            (self._key("o", "F6"), "overlay"),
+            (self._key("tab", "F7"), "tune"),
+        ]
         bars.draw_bar(canvas, 0, playing, [] if devices.using_pad else tools)
 
         seats = self._engine.roster.seats.values()
@@ -95,13 +109,13 @@ class Screen:
             "sprint",
             *(action for seat in seats if not seat.sits_out for action in seat.cls.actions),
         }
-        controls = [("Stick" if devices.using_pad else "Arrows / WASD", "move")]
+        controls = [("Stick" if devices.using_pad else "Arrows", "move")]
         controls += [
-            (devices.prompt(action), action) for action in devices.actions if action in usable
+            (devices.prompt(action), action)
+            for action in devices.actions
+            if action in usable and devices.prompt(action)
         ]
         more = [
-            ("PgDn", "next station"),
-            (self._key("r", "Bksp"), "respawn"),
             (self._key("h", "F1"), "help"),
         ]
         if devices.using_pad:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import os
 import sys
 import time
@@ -13,13 +12,12 @@ import pygame
 from pymunk import Vec2d
 
 from sandbox.app import theme
-from sandbox.app.canvas import Canvas
+from sandbox.app.canvas import Canvas, save_png
 from sandbox.app.commands import Commands
 from sandbox.app.devices import Devices
 from sandbox.app.interface import Interface
 from sandbox.app.screen import Screen
 from sandbox.files.problems import SandboxError
-from sandbox.files.text import write_atomically
 from sandbox.simulation.reporter import Reporter
 from sandbox.simulation.script import Script
 from sandbox.simulation.session import Session
@@ -163,10 +161,9 @@ class Window:
     def save_screenshot(self, path: Path) -> None:
         self._gather_notices()
         self.draw(0.0)
-        surface, image = pygame.display.get_surface(), io.BytesIO()
+        surface = pygame.display.get_surface()
         assert surface
-        pygame.image.save(surface, image, "screenshot.png")
-        write_atomically(path, image.getvalue())
+        save_png(surface, path)
 
 
 def _open_display() -> None:

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from sandbox.cli import authoring, playing
+from sandbox.cli import authoring, measuring, playing
 
 
 def parse_arguments(argv: Sequence[str]) -> Namespace:
@@ -41,6 +41,10 @@ def parse_arguments(argv: Sequence[str]) -> Namespace:
     check.set_defaults(command=authoring.check)
     _add_workspace_flag(check)
 
+    measure = commands.add_parser("measure", help="print characters' feel", allow_abbrev=False)
+    measure.set_defaults(command=measuring.measure_characters)
+    _add_measure_flags(measure)
+
     if not argv or (argv[0].startswith("-") and argv[0] not in ("-h", "--help")):
         argv = ["play", *argv]
     return parser.parse_args(argv)
@@ -58,6 +62,32 @@ def _add_simulation_flags(parser: ArgumentParser) -> None:
     add("--level", default="playground", help="a name or a path; default: playground")
     add("--character", default="default", help="a name or a path; default: default")
     add("--body", help="kinematic or dynamic")
+    _add_tuning_flags(parser)
+    add("--inputs", type=Path, metavar="FILE", help="an input script to play")
+    add("--ticks", type=_whole, metavar="N", help="stop after this many")
+    add("--trace", metavar="FILE", help="write JSON Lines; - is standard output")
+
+
+def _add_measure_flags(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("characters", nargs="*", metavar="CHARACTER", help="names or paths; default: default")
+    _add_workspace_flag(parser)
+    add("--character", action="append", default=[], help="another character; repeatable")
+    add("--body", action="append", default=[], help="kinematic, dynamic or both")
+    _add_tuning_flags(parser)
+    add("--json", action="store_true", help="print JSON")
+    add(
+        "--plot",
+        type=Path,
+        nargs="?",
+        const=Path("feel.png"),
+        metavar="PNG",
+        help="draw the curves",
+    )
+
+
+def _add_tuning_flags(parser: ArgumentParser) -> None:
+    add = parser.add_argument
     add(
         "--set",
         type=_setting,
@@ -67,9 +97,6 @@ def _add_simulation_flags(parser: ArgumentParser) -> None:
         help="as walk.speed=5; repeatable",
     )
     add("--tick-rate", type=_whole, default=60, metavar="HZ", help="30 to 240; default: 60")
-    add("--inputs", type=Path, metavar="FILE", help="an input script to play")
-    add("--ticks", type=_whole, metavar="N", help="stop after this many")
-    add("--trace", metavar="FILE", help="write JSON Lines; - is standard output")
 
 
 def _setting(text: str) -> tuple[str, str]:

@@ -69,9 +69,18 @@ class WalkConfig(Section):
     acceleration = _cap("Speeding up and turning on the ground.")
     deceleration = _cap("Stopping or reversing on the ground.")
     air_acceleration = _cap("Any steering in the air. At 0 a jump is a commitment.")
+    air_deceleration = _cap("A lower cap in the air with the stick let go. At 0 nothing drags.")
     overspeed_deceleration = _cap(
         "Braking while faster than the target and not steering against it. Low keeps momentum."
     )
+    reverse_braking = param(
+        1.0, min=0, max=100, unit="×", slider=(0, 12),
+        help="Multiplies deceleration while steering against the motion.",
+    )  # fmt: skip
+    slope_pull = param(
+        0.0, min=0, max=1000, unit="m/s²", slider=(0, 40),
+        help="Downhill pull on a moving body, times the sine of the slope.",
+    )  # fmt: skip
     grip = param(
         60.0, min=0, max=1e6, unit="m/s²", slider=(0, 200),
         help="Stands in for an infinite cap where friction is below 1.",
@@ -101,6 +110,19 @@ class JumpConfig(Section):
         1.0, min=1, max=100, unit="×", slider=(1, 8),
         help="Gravity while rising with the button let go. Above 1, a tap is a hop.",
     )  # fmt: skip
+    release_speed = param(
+        inf, min=0, unit="m/s", slider=(0, 20), help="Letting go cuts the rise to this at once."
+    )
+    hold_time = param(
+        0.0, min=0, max=10, unit="s", slider=(0, 0.4),
+        help="How long holding the button keeps gravity off. The height stays the same.",
+    )  # fmt: skip
+    run_bonus = param(
+        0.0, min=0, max=10, unit="×", slider=(0, 1),
+        help="Extra take-off speed for each m/s of running.",
+    )  # fmt: skip
+    run_bonus_from = _speed(0.0, "Only running faster than this earns the bonus.")
+    forward_boost = _speed(0.0, "Added towards the stick on take-off.")
 
 
 class FallConfig(Section):

@@ -13,7 +13,7 @@ from sandbox.motor import requests as places
 from sandbox.motor.arbitration import arbitrate
 from sandbox.motor.config import CORE_KEYS, Config, Tuning
 from sandbox.motor.input import Command, InputFeed
-from sandbox.motor.jump import Jump, free_fall
+from sandbox.motor.jump import Jump
 from sandbox.motor.links import packer_for
 from sandbox.motor.module import FEELS_GRAVITY, LocomotionCategory
 from sandbox.motor.motor import Motor
@@ -75,7 +75,7 @@ class Engine:
             self._update_modules()
             self._arbitrate()
         if self.traits[2] and self.input.buffered("jump", self.settings().jump.buffer_time):
-            self.jump.tick(self.mover, self.input, self.config, self.clock)
+            self.jump.tick(self.mover, self.input, self.config, self.clock, self.wish())
         self._run_mode()
         self._fall_and_move()
 
@@ -135,9 +135,7 @@ class Engine:
         elif not mover.grounded or mover.vertical > 0 or self.requests.live:
             limit = min(config.fall.max_speed, self.granted.fall_limit)
             held = self.input.held("jump")
-            rising = config.jump.release_gravity if self.jump.in_flight and not held else 1.0
-            hangs = self.jump.in_flight and held
-            sag, gain = free_fall(mover.vertical, mover.dt, config.fall, limit, rising, hangs)
+            sag, gain = self.jump.gravity(mover.vertical, held, config, limit, self.clock)
         self.body.drive(sag, gain)
         if self.requests.live:
             self.requests.lapse(places.BETWEEN_TICKS)
@@ -149,7 +147,7 @@ class Engine:
         mover.hugs_ground = self.traits[0] is LocomotionCategory.GROUNDED
         mover.weightless = self.traits[0] not in FEELS_GRAVITY
         if mover.weightless:
-            self.jump.in_flight = False
+            self.jump.launched_at = None
 
     # Steering
 
@@ -163,6 +161,8 @@ class Engine:
         if target != (velocity := (mover.vx, mover.vy)):
             friction = mover.ground_friction() if mover.grounded else None
             mover.vx, mover.vy = steer(velocity, target, walk, friction, dt)
+        if walk.slope_pull and mover.vx and mover.grounded and (ground := mover.ground()):
+            mover.vx += walk.slope_pull * ground.normal.x * dt
         if self._steers_locally:
             self.face(*self.input.aim)
         elif (wish_x, wish_y) != self.facing:

@@ -222,10 +222,14 @@ class Motor:
         self._act()
         self._engine.walk(max(finite(dt, "dt"), 0.0))
 
-    def launch(self, vertical_speed: float) -> None:
-        """Leave the ground. It spends coyote time and the jump press, but no air jump."""
+    def launch(self, vertical_speed: float, shaped: bool = False) -> None:
+        """Leave the ground. It spends coyote time and the jump press, but no air jump.
+
+        If `shaped`, holding and releasing jump change the arc as they change core jump's.
+        """
         speed = finite(vertical_speed, "the launch speed", FASTEST)
-        self._engine.jump.launch(self._act(), self._engine.input, speed)
+        engine = self._engine
+        engine.jump.launch(self._act(), engine.input, speed, engine.clock.tick if shaped else None)
 
     def push(self, delta_velocity: Point) -> None:
         self.velocity += finite_pair(delta_velocity, "a push", FASTEST)

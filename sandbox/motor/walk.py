@@ -42,22 +42,23 @@ def steer(
 def _allowed_change(
     velocity: Point, target: Point, walk: WalkConfig, friction: float | None, dt: float
 ) -> float:
-    speeding, braking, shedding = walk.acceleration, walk.deceleration, walk.overspeed_deceleration
+    speeding, shedding = walk.acceleration, walk.overspeed_deceleration
+    braking, target_speed = walk.deceleration, hypot(*target)
     if friction is None:
         speeding = braking = walk.air_acceleration
         shedding = min(shedding, braking)
-
-    target_speed = hypot(*target)
     if not target_speed:
-        # With the stick let go both caps apply. If both are set, the speed decides.
-        too_fast = hypot(*velocity) > max(walk.speed, walk.sprint_speed) + 1e-9
-        braking = shedding if braking == inf or (too_fast and shedding < inf) else braking
-    if friction is not None and friction != 1:
-        speeding, braking, shedding = (
-            on_ground(cap, friction, walk.grip) for cap in (speeding, braking, shedding)
-        )
-    if not target_speed:
-        return braking * dt
+        if friction is None:
+            braking = min(braking, walk.air_deceleration)
+        # With the stick let go, the body is also "faster than the target".
+        cap = shedding if braking == inf else braking
+        return (cap if friction is None else on_ground(cap, friction, walk.grip)) * dt
+    if friction is not None:
+        braking = braking * walk.reverse_braking if walk.reverse_braking else 0.0
+        if friction != 1:
+            speeding, braking, shedding = (
+                on_ground(cap, friction, walk.grip) for cap in (speeding, braking, shedding)
+            )
 
     along = (velocity[0] * target[0] + velocity[1] * target[1]) / target_speed
     if along > target_speed + 1e-9:

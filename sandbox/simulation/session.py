@@ -18,6 +18,11 @@ TICK_RATES = range(30, 241)
 MAX_PLAYERS = 64
 
 
+def check_tick_rate(rate: int) -> None:
+    if rate not in TICK_RATES:
+        raise SandboxError(f"the tick rate must be a whole number from 30 to 240, not {rate}")
+
+
 class Session:
     def __init__(
         self,
@@ -29,10 +34,7 @@ class Session:
         tick_rate: int = 60,
         seed: int = 0,
     ) -> None:
-        if tick_rate not in TICK_RATES:
-            raise SandboxError(
-                f"the tick rate must be a whole number from 30 to 240, not {tick_rate}"
-            )
+        check_tick_rate(tick_rate)
         if players not in range(1, MAX_PLAYERS + 1):
             raise SandboxError(f"there must be from 1 to {MAX_PLAYERS} players, not {players}")
         self.workspace = Workspace(workspace)

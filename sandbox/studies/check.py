@@ -22,7 +22,7 @@ from sandbox.workspace.library import Library
 _YARD = """
 solid = [
     {box = [-12, -3, 24, 2]}, {box = [-13, -3, 1, 16]}, {box = [12, -3, 1, 16]},
-    {polygon = [[4, -1], [8, -1], [8, 5]]},
+    {polygon = [[4, -1], [8, -1], [8, 5]]}, {box = [8, -1, 1, 6]},
 ]
 prop = [{box = [-4, -1, 1, 1]}]
 """
@@ -51,7 +51,7 @@ def check_workspace(workspace: Workspace) -> Findings:
     for path in characters.values():
         _check_character(path, library, found)
     yards = [replace(parse_level(_YARD), view=view) for view in View]
-    courses = [(yard, [yard.spawn, (6.5, 6.0)]) for yard in yards]
+    courses = [(yard, [yard.spawn, (6.5, 6.0), (9.3, 3.5), (-11.6, 9.0)]) for yard in yards]
     for path in levels.values():
         try:
             level = read_level(path)
@@ -141,13 +141,14 @@ def _routine(actions: list[str], ticks: int) -> Iterator[Command]:
     """Stand, run, reverse, jump, and try each action on the ground, in the air and held down."""
     left, right, up, down = DIRECTIONS.values()
     steps = [
+        Command(left),
         Command(),
         Command(left, {"sprint"}),
         Command(right, {"sprint"}),
         Command(),
         Command(right, {"jump"}),
     ]
-    steps += [Command(up), Command(down)]
+    steps += [Command(up), Command(down), Command(up)]
     for action in actions:
         steps += [
             Command(held={action}),
@@ -157,6 +158,7 @@ def _routine(actions: list[str], ticks: int) -> Iterator[Command]:
         ]
     for step in steps:
         yield from [step] * ticks
+    yield from [Command(left, {"sprint"})] * ticks + [Command(right)] * 2
     for action in ("jump", *actions):
         for held in ({"jump"}, set(), {action}):
-            yield from [Command(left, held)] * (ticks // 3)
+            yield from [Command(right, held)] * (ticks // 3)

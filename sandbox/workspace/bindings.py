@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from sandbox.files.problems import unknown
+from sandbox.levels.model import View
 from sandbox.motor.input import CORE_ACTIONS
 from sandbox.workspace.library import Library
 
@@ -36,10 +37,20 @@ def binding_warnings(library: Library) -> Iterator[str]:
         if binding.pad and binding.pad.lower() not in (known := (*PAD_BUTTONS, *PAD_TRIGGERS)):
             yield f"{action}: {unknown('pad button', binding.pad, known)}"
     for control, names in users.items():
-        if len(names) > 1:
-            yield f"{' and '.join(names)} clash: both are on {control}"
+        clashes = (
+            " and ".join(together)
+            for view in View
+            if len(together := [name for name in names if _is_used_in(view, name, library)]) > 1
+        )
+        yield from (f"{pair} clash: both are on {control}" for pair in dict.fromkeys(clashes))
     for name, cls in library.classes.items():
         for action, binding in cls.actions.items():
             if binding != actions[action]:
                 owner = "the motor's" if action in CORE_ACTIONS else "an earlier module's"
                 yield f"{name}'s binding for {action} clashes with {owner}, which is used"
+
+
+def _is_used_in(view: View, action: str, library: Library) -> bool:
+    """Modules of different views may share a control."""
+    owners = [cls for cls in library.classes.values() if action in cls.actions]
+    return action in CORE_ACTIONS or not owners or any(view in cls.views for cls in owners)

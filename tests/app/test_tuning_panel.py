@@ -70,11 +70,11 @@ def test_a_new_parameter_appears_and_a_saved_value_that_hides_a_new_default_is_m
 
 def test_the_contenders_list_switches_modules_and_changes_priority(player, panel):
     x, y = player.screen.contenders.rect.topleft
-    player.click((x + 86, y + 113))
+    player.click((x + 79, y + 110))
     player.click((x + 21, y + 113))
-    assert player.motor.contenders[0][:3] == ("swim", 21, "disabled")
+    assert player.motor.contenders[0][:3] == ("dash", 41, "disabled")
     player.click((x + 130, y + 113))
-    assert panel.group == "modules.swim"
+    assert panel.group == "modules.dash"
 
 
 def test_save_as_makes_a_new_character_and_never_replaces_one(player, panel, tmp_path):
@@ -86,7 +86,7 @@ def test_save_as_makes_a_new_character_and_never_replaces_one(player, panel, tmp
     assert player.session.character.path == folder / "quick one.toml"
     assert "speed = 9.0" in player.session.character.path.read_text()
     assert all(path.read_bytes() == data for path, data in before.items())
-    assert len(list(folder.parent.rglob("*.toml"))) == 6
+    assert len(list(folder.iterdir())) == len(before) + 1 and not list(folder.parent.glob("*.toml"))
 
 
 def test_quitting_with_unsaved_changes_asks(player, panel):
@@ -109,3 +109,13 @@ def test_typing_survives_a_reload_and_is_taken_by_save(player, panel, tmp_path):
     player.until(lambda: player.motor.module("new"))
     player.tap("s", mod=pygame.KMOD_LCTRL)
     assert "speed = 6.55" in player.session.character.path.read_text()
+
+
+def test_the_figures_and_the_predicted_arc_follow_a_change(player, panel):
+    forecast = player.screen.forecast
+    player.click(panel.buttons["jump"].rect.center)
+    player.type_into(row(panel, "jump.height").entry, "4")
+    player.until(lambda: forecast.is_current)
+    assert forecast.feel.figures["held_jump_height"] == pytest.approx(4, rel=0.01)
+    assert max(y for _, y in forecast.feel.arcs["held"]) == pytest.approx(4, rel=0.01)
+    assert player.motor.position == pytest.approx((0, 0))

@@ -156,8 +156,8 @@ def test_init_new_and_check(tmp_path):
     )
     assert "left 1 existing file alone" in sandbox("init", ".", cwd=tmp_path).stdout
     assert mine.read_text(encoding="utf-8").endswith("# mine\n")
-    assert "key e" in sandbox("new", "Jet Pack", cwd=tmp_path).stdout
-    assert "key f" in sandbox("new", "motor", "--modifier", cwd=tmp_path).stdout
+    assert "key f" in sandbox("new", "Jet Pack", cwd=tmp_path).stdout
+    assert "key q" in sandbox("new", "motor", "--modifier", cwd=tmp_path).stdout
     for name in ("jet_pack", "walk", "../x", 'a"b'):
         assert sandbox("new", name, cwd=tmp_path).returncode == 2
 

@@ -1,0 +1,60 @@
+from sandbox import Anchor, Decline, LocomotionCategory, Motor, MovementModule, Timer, Vec2d, param
+
+
+class LedgeGrab(MovementModule):
+    """Catch an edge on the way down. Up climbs, jump leaps, and down or away lets go."""
+
+    priority = 25
+    category = LocomotionCategory.CLIMBING
+    animator_id = 21
+    views = ("side",)
+
+    reach = param(0.6, min=0.1, max=1.5, unit="m", help="The band, about the head, that catches.")
+    climb_speed = param(6.0, min=1, max=20, unit="m/s", help="Pulling up.")
+    jump_speed = param(13.0, min=0, max=30, unit="m/s", help="The leap from a hang.")
+
+    def __init__(self) -> None:
+        self.edge: Anchor | None = None
+        self.climbing = False
+        self.let_go = Timer()
+
+    def wants_control(self, motor: Motor) -> bool | Decline:
+        if motor.grounded or self.let_go.running:
+            return Decline("on the ground" if motor.grounded else "just let go")
+        if self.active:
+            near = self.edge and self.edge.get_distance(motor.center) < motor.height
+            return bool(near) or Decline("ledge is gone")
+        if motor.vertical_speed > 0 or motor.input.move.y < -0.5:
+            return Decline("not reaching")
+        return bool(self.find_edge(motor)) or Decline("no ledge in reach")
+
+    def find_edge(self, motor: Motor) -> Anchor | None:
+        if not (wall := motor.wall) or wall.angle < 80 or motor.wish.dot(wall.normal) >= 0:
+            return None
+        above = Vec2d(wall.point.x, motor.position.y + motor.height + self.reach / 4)
+        top = motor.raycast(above - wall.normal * 0.1, (0, -1), self.reach)
+        if not (top and top.thing and top.point.y < above.y and top.angle < 30):
+            return None
+        landing = top.point + Vec2d(-wall.normal.x * motor.config.body.width / 2, 0.25)
+        room = motor.fits(at=landing) and motor.fits(at=motor.position - (0, self.reach))
+        return top.thing.anchor(top.point) if room else None
+
+    def enter(self, motor: Motor) -> None:
+        self.edge, self.climbing = self.find_edge(motor), False
+        motor.facing = motor.wish
+        motor.refill_jumps()
+
+    def tick(self, motor: Motor, dt: float) -> None:
+        if not self.edge:
+            return
+        self.climbing = self.climbing or motor.input.move.y > 0.5
+        rise = self.edge.y + (0.02 if self.climbing else -motor.height) - motor.position.y
+        # Once over the edge, the last of the climb is a step down onto it.
+        over = self.climbing and (self.edge.x - motor.position.x) * motor.facing.x < 0.1
+        lift = -1 if over else min(max(rise / dt, -self.climb_speed), self.climb_speed)
+        motor.velocity = self.edge.velocity + Vec2d(motor.facing.x * self.climb_speed / 2, lift)
+        if motor.input.buffered("jump", motor.config.jump.buffer_time):
+            motor.launch(self.jump_speed, shaped=True)
+            self.let_go.start(0.25)
+        elif motor.input.move.y < -0.5 or motor.wish.dot(motor.facing) < -0.5:
+            self.let_go.start(0.25)

@@ -1,0 +1,108 @@
+"""The tuning panel's figures and predicted jump, measured again whenever anything changes."""
+
+import io
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from itertools import pairwise
+
+import pygame
+from pymunk import Vec2d
+
+from sandbox.app import theme
+from sandbox.app.camera import Camera
+from sandbox.app.canvas import Canvas
+from sandbox.app.figure import RISE
+from sandbox.simulation.session import Session
+from sandbox.studies.feel import FIGURES, Feel, Trials, shown
+
+_BUDGET = 0.004  # s of each frame.
+_ROW, _COLUMN = 18, 195
+
+
+class Forecast:
+    def __init__(self, session: Session) -> None:
+        self.feel = Feel()
+        self._session = session
+        self._engine = session.stage.engines[0]
+        self._measured: object = None
+        self._trials: Iterator[None] | None = None
+        self._fresh = Feel()
+
+    @property
+    def is_current(self) -> bool:
+        return self._trials is None and self._measured == self._subject()
+
+    def _subject(self) -> object:
+        return self._engine.tuning, self._session.library.classes
+
+    def work(self) -> None:
+        """Run the trials for a moment. During a drag, each round gets as far as the arcs."""
+        started = time.perf_counter()
+        with _unobserved():
+            if self._measured != self._subject() and (
+                self._trials is None or len(self._fresh.arcs) == 2
+            ):
+                self._measured, self._fresh = self._subject(), Feel()
+                seats = self._engine.roster.seats.values()
+                broken = {f"modules.{seat.name}.enabled": False for seat in seats if seat.failure}
+                trials = Trials(
+                    self._session.library,
+                    {**self._engine.tuning, **broken},
+                    self._engine.clock.rate,
+                )
+                self._trials = trials.run(self._fresh)
+            while self._trials and time.perf_counter() - started < _BUDGET:
+                if next(self._trials, True):
+                    self._trials = None
+        self.feel.figures |= self._fresh.figures
+        self.feel.arcs |= self._fresh.arcs
+
+    def height(self, canvas: Canvas, width: int) -> int:
+        columns = max(width // canvas.px(_COLUMN), 1)
+        return canvas.px(_ROW) * -(-len(FIGURES) // columns) + canvas.px(18)
+
+    def draw_figures(self, canvas: Canvas, area: pygame.Rect) -> None:
+        px, columns = canvas.px, max(area.width // canvas.px(_COLUMN), 1)
+        canvas.box(
+            pygame.Rect(area.topleft, (area.width, area.height - px(6))), theme.PANEL, theme.RAISED
+        )
+        rows, width = -(-len(FIGURES) // columns), area.width // columns
+        for index, (key, (label, unit)) in enumerate(FIGURES.items()):
+            x, y = area.x + index // rows * width, area.y + px(15) + index % rows * px(_ROW)
+            canvas.text(label, (x + px(10), y), 14, theme.MUTED)
+            if key in self.feel.figures:
+                color = theme.TEXT if key in self._fresh.figures else theme.MUTED
+                text = f"{shown(self.feel.figures[key])} {unit}"
+                canvas.text(text, (x + width - px(8), y), 14, color, "bold", "midright")
+
+        if not self._engine.side_view:
+            corner = area.right - px(8), area.y + px(15) + (rows - 1) * px(_ROW)
+            canvas.text("measured from the side", corner, 13, theme.ACCENT, anchor="midright")
+
+    def draw_arcs(self, canvas: Canvas, camera: Camera, at: Vec2d) -> None:
+        """Show where a jump at top speed would go from here, held and tapped."""
+        engine = self._engine
+        if not engine.mover.grounded:
+            return
+        up = Vec2d(0, 1 if engine.side_view else RISE)
+        for name, arc in self.feel.arcs.items():
+            marks = arc[:: len(arc) // 60 + 1]
+            points = [camera.to_screen(at + engine.motor.facing * x + up * y) for x, y in marks]
+            for a, b in list(pairwise(points))[::2]:
+                canvas.line(a, b, theme.ACCENT)
+            x, y = points[max(range(len(marks)), key=lambda index: marks[index][1])]
+            if name == "held" or arc != self.feel.arcs["held"]:
+                canvas.text(name, (x, y - canvas.px(12)), 14, theme.ACCENT, anchor="center")
+
+
+@contextmanager
+def _unobserved() -> Iterator[None]:
+    """A module's prints and breakpoints are about the player, not about these trials."""
+    hook, sys.breakpointhook = sys.breakpointhook, lambda *args, **kwargs: None
+    try:
+        with redirect_stdout(io.StringIO()):
+            yield
+    finally:
+        sys.breakpointhook = hook

@@ -1,0 +1,92 @@
+"""The shipped modules as a set."""
+
+import ast
+import sys
+from itertools import groupby
+from random import Random
+
+import pytest
+
+from sandbox import Command, Simulation
+from sandbox.simulation.session import Session
+from sandbox.workspace.folder import create_workspace
+
+from support.rig import CHECKOUT
+
+FILES = sorted((CHECKOUT / "modules").glob("*.py"))
+NAMES = [path.stem for path in FILES]
+LONGEST_WITHOUT_INPUT = 6  # s
+# These rightly wait for the player: on their feet, afloat, or holding on.
+PATIENT = {"walk", "heading_walk", "drift_car", "swim", "ladder", "ledge_grab"}
+
+
+@pytest.mark.parametrize("path", FILES, ids=NAMES)
+def test_a_module_imports_only_the_public_api_and_the_core_never_names_it(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            name = node.module if isinstance(node, ast.ImportFrom) else node.names[0].name
+            assert name == "sandbox" or name in sys.stdlib_module_names
+        assert not (isinstance(node, ast.Attribute) and node.attr.startswith("_"))
+    for source in (CHECKOUT / "sandbox").rglob("*.py"):
+        constants = [
+            n.value for n in ast.walk(ast.parse(source.read_bytes())) if isinstance(n, ast.Constant)
+        ]
+        assert path.stem not in constants
+
+
+def test_deleting_any_file_leaves_the_rest_working(tmp_path):
+    create_workspace(tmp_path)
+    for name in NAMES:
+        path = tmp_path / f"modules/{name}.py"
+        aside = path.rename(tmp_path / "aside")
+        sim = Simulation.load(tmp_path, character="modern_platformer")
+        for tick in range(80):
+            sim.step(Command((1 if tick < 50 else -1, 0), {"jump"} if tick > 55 else ()))
+        assert not sim.problems and sim.players[0].position.y > 1
+        aside.rename(path)
+
+
+def random_input(random, actions):
+    while True:
+        move = random.choice([-1, 0, 1, 1]), random.choice([-1, 0, 0, 0, 1])
+        held = [
+            action for action in actions if random.random() < (0.35 if action == "jump" else 0.1)
+        ]
+        yield from [Command(move, held)] * random.randint(6, 40)
+
+
+def play_every_station(level, body, seed, car):
+    """Return the modes that took control."""
+    settings = {f"modules.{name}.enabled": car or name != "drift_car" for name in NAMES}
+    session = Session(CHECKOUT, level, settings=settings | {"body.physics": body})
+    stage, engine = session.stage, session.stage.engines[0]
+    commands, seen = random_input(Random(seed), session.library.actions), set()
+    for sign in (sign for sign in stage.world.level.signs if sign.visit):
+        where, modes = f"{sign.text!r}, seed {seed}", []
+        engine.respawn(sign.visit)
+        for _ in range(300):
+            stage.step([next(commands)])
+            modes.append(engine.motor.mode_name)
+        engine.draw()
+        # Flicker: two modes trading control back and forth, a tick or two at a time.
+        spans = [(mode, len(list(ticks))) for mode, ticks in groupby(modes)]
+        for window in zip(*(spans[i:] for i in range(5)), strict=False):
+            assert len({mode for mode, _ in window}) > 2 or max(n for _, n in window) > 2, (
+                where,
+                window,
+            )
+        for _ in range(LONGEST_WITHOUT_INPUT * 60):
+            stage.step([Command()])
+            if engine.motor.mode_name in PATIENT:
+                break
+        assert engine.motor.mode_name in PATIENT and not session.problems, where
+        seen.update(modes)
+    return seen
+
+
+@pytest.mark.parametrize(
+    ("level", "car"), [("playground", False), ("arena", False), ("arena", True)]
+)
+def test_random_play_with_everything_on_never_fails_sticks_or_flickers(body, level, car):
+    seen = set().union(*(play_every_station(level, body, seed, car) for seed in range(2)))
+    assert len(seen) >= {"playground": 11, "arena": 4 if car else 7}[level]
