@@ -37,10 +37,6 @@ def main() -> None:
                 trials[f"{body}, {solids:,} solids, {modules} modules ({loading})"] = playing(sim)
         for body in ("kinematic", "dynamic"):
             trials[f"{body}, shipped playground"] = playing(Simulation.load(CHECKOUT, body=body))
-        for body in ("kinematic", "dynamic"):
-            clear = Simulation.load(CHECKOUT, body=body)
-            clear.players[0].teleport((243, 0))
-            trials[f"{body}, shipped playground, away from the crates"] = playing(clear)
         print(machine())
         for name, (seconds, ratio) in compare(trials).items():
             print(f"{ratio:5.1f}x {seconds * 1e6:6.1f} µs  {name}")

@@ -101,6 +101,7 @@ class Commands:
             stations, key=lambda station: self._engine.motor.position.get_distance(station[0])
         )
         place, text = stations[(stations.index(here) + step) % len(stations)]
+        self._session.stage.progress[0].checkpoint = place
         self._engine.respawn(place)
         return text.partition("\n")[0]
 

@@ -190,8 +190,12 @@ class SideMover(Mover):
         # A step is measured from the floor at its foot, which on a slope is not where the body is.
         base = self.y + radius * (1 - self.footing.touch_y)
         x, y = self.point_of(riser)
-        floor = self._floor_below(x + math.copysign(0.01, riser.nx), y, y - base)
-        highest = max(base, floor or base) + self.step_height + _RESTING
+        if self.footing.touch_y < 1:
+            floor = self._floor_below(x + math.copysign(0.01, riser.nx), y, y - base)
+            base = base if floor is None else max(base, floor)
+        highest = base + self.step_height + _RESTING
+        if y > highest:
+            return False
         strides = [stride]
         if riser.ny > 0 and abs(stride) < radius and not riser.hull.thing.is_prop:
             # A slow foot never clears a sloping lip, so it hops the least that does.
