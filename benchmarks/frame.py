@@ -10,12 +10,12 @@ from tick import CHECKOUT, COMMANDS
 from yardstick import bare_pymunk, machine, seconds_each, write_workspace
 
 from sandbox.app.window import Window
-from sandbox.simulation.script import Script
+from sandbox.simulation.recording import Step
 from sandbox.simulation.session import Session
 
 
 def measure(name: str, session: Session, zoom: int = 0, tuning: bool = False) -> None:
-    script = Script(tuple((1, command) for command in COMMANDS * 2))
+    script = [Step((), command) for command in COMMANDS * 2]
     with Window(session, script) as window:
         window.screen.scene.camera.change_zoom(zoom)
         window.screen.tuning.is_open = tuning

@@ -1,14 +1,18 @@
 """What the window's keys and menu do to a session. Each returns the news to show."""
 
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
 from sandbox.files.problems import SandboxError, short_path
+from sandbox.files.text import write_atomically
 from sandbox.levels.model import Point, View
 from sandbox.levels.toml_level import read_level
+from sandbox.simulation.acts import Act
+from sandbox.simulation.recording import Recorder
 from sandbox.simulation.session import Session
 from sandbox.workspace.character import Character
 from sandbox.workspace.folder import Workspace, create_workspace
@@ -84,11 +88,11 @@ class Commands:
         self._last_levels[session.stage.world.view] = session.level_path
         session.open_level(path)
         if path in self._places:
-            self._engine.respawn(self._places[path])
+            session.act(Act("place", self._places[path]))
         return f"Level: {path.stem} ({session.stage.world.view})"
 
     def respawn(self) -> str:
-        self._session.stage.respawn(0, "asked")
+        self._session.act(Act("respawn"))
         return "Respawned"
 
     def visit_station(self, step: int) -> str:
@@ -101,14 +105,22 @@ class Commands:
             stations, key=lambda station: self._engine.motor.position.get_distance(station[0])
         )
         place, text = stations[(stations.index(here) + step) % len(stations)]
-        self._session.stage.progress[0].checkpoint = place
-        self._engine.respawn(place)
+        self._session.act(Act("visit", place))
         return text.partition("\n")[0]
 
     def teleport(self, point: Point) -> None:
-        motor = self._engine.motor
-        motor.planar_velocity, motor.vertical_speed = (0, 0), 0
-        motor.teleport(point)
+        self._session.act(Act("teleport", point))
+
+    def save_recording(self, recorder: Recorder) -> str:
+        folder, stamp = (
+            self._session.workspace.folder / "recordings",
+            time.strftime("%Y%m%d-%H%M%S"),
+        )
+        paths = (
+            folder / f"{stamp}{f'-{number}' if number > 1 else ''}.jsonl" for number in count(1)
+        )
+        write_atomically(path := next(p for p in paths if not p.exists()), recorder.contents())
+        return f"Saved {short_path(path)}"
 
     def undo(self) -> str:
         undone = self._session.character.undo()

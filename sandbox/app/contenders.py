@@ -10,6 +10,7 @@ from sandbox.app.canvas import Canvas
 from sandbox.app.theme import ModeColors
 from sandbox.motor.arbitration import Verdict, modifier_verdicts
 from sandbox.simulation.session import Session
+from sandbox.simulation.timeline import Frame
 
 WIDTH = 430
 _ROW = 23
@@ -33,6 +34,7 @@ class ContendersPanel:
         self._scroll = 0
         self._image = pygame.Surface((0, 0))
         self._shown: object = None
+        self._mode = ""
 
     def handle(self, event: pygame.Event, pointer: tuple[float, float]) -> bool:
         if not self.rect.collidepoint(getattr(event, "pos", pointer)):
@@ -44,9 +46,12 @@ class ContendersPanel:
             next((act for rect, act in self._buttons if rect.collidepoint(inside)), lambda: None)()
         return event.type in (pygame.MOUSEWHEEL, pygame.MOUSEBUTTONDOWN)
 
-    def draw(self, canvas: Canvas, area: pygame.Rect, editing: bool) -> None:
+    def draw(self, canvas: Canvas, area: pygame.Rect, editing: bool, past: Frame | None) -> None:
         motor, px = self._engine.motor, canvas.px
+        self._mode = past.outcome.mode if past else motor.mode_name
         contenders, modifiers = motor.contenders, modifier_verdicts(self._engine.roster)
+        if past:  # As they were, whatever has been edited since.
+            contenders, modifiers = past.contenders, past.modifiers
         watches = list(self._engine.watches.items())[:6]
         room = area.height - px(36 + 22 * len(watches))
         shown = (
@@ -94,10 +99,10 @@ class ContendersPanel:
         px = canvas.px
         self._buttons = []
         canvas.text(
-            motor.mode_name,
+            self._mode,
             (px(14), px(28)),
             28,
-            self._colors[motor.mode_name],
+            self._colors[self._mode],
             "bold",
             width=px(WIDTH - 28),
         )
@@ -110,7 +115,7 @@ class ContendersPanel:
         rows: list[Verdict | str] = ["CONTENDERS, BY PRIORITY", *contenders]
         rows += ["MODIFIERS", *modifiers] if modifiers else []
         y = px(76)
-        height = px(_ROW)
+        height = min(px(_ROW), max((room - y - px(6)) // len(rows), px(19)))
         fitting = max((room - y) // height, 2)
         hidden = max(len(rows) - fitting + 1, 0) if len(rows) > fitting else 0
         self._scroll = min(self._scroll, hidden)
@@ -121,7 +126,7 @@ class ContendersPanel:
                 canvas.text(row, (px(14), y + px(13)), 12, theme.MUTED, "bold")
             else:
                 rect = pygame.Rect(px(6), y, px(WIDTH - 12), height)
-                self._draw_row(canvas, rect, row, editing, row.name == motor.mode_name)
+                self._draw_row(canvas, rect, row, editing, row.name == self._mode)
             y += height
         canvas.line((px(14), y + px(4)), (px(WIDTH - 14), y + px(4)), theme.RAISED, 1)
         return image.subsurface(0, 0, image.get_width(), min(y + px(6), image.get_height()))

@@ -68,6 +68,12 @@ class Devices:
         for index in range(controller.get_count()):
             self._plug(index)
 
+    def close(self) -> None:
+        """pygame would otherwise hand these dead objects to the next window."""
+        while self._pads:
+            self._pads.popitem()[1].device.quit()
+        controller.quit()
+
     def bind(self, actions: Mapping[str, Binding]) -> None:
         self.actions, self.warnings, self._key_actions = actions, [], {}
         for action, binding in actions.items():

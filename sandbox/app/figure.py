@@ -52,12 +52,13 @@ class Figure:
             self._kick_dust(4, 1.4)
         self._was_grounded = mover.grounded
 
-    def animate(self, dt: float) -> None:
+    def animate(self, dt: float, pace: float) -> None:
+        """Game time runs at `pace`. Poses still ease into place when it stands still."""
         engine = self._engine
         motor, mover = engine.motor, engine.mover
         speed = motor.velocity.length if mover.weightless else motor.planar_velocity.length
-        self._time += dt
-        self._stride += dt * min(4 + 1.7 * speed, 22) * (speed > 0.05)
+        self._time += dt * pace
+        self._stride += dt * pace * min(4 + 1.7 * speed, 22) * (speed > 0.05)
         motion = Motion(motor.state, speed, self._stride, self._time)
         wanted = choose_pose(motor.animator_id, motor.category, motion)
         ease = 1 - math.exp(-26 * dt)
@@ -69,7 +70,7 @@ class Figure:
         self._angle += math.remainder(engine.granted.pose_angle - self._angle, 360) * ease
         self._stretch *= math.exp(-11 * dt)
 
-        self._dust_due += wanted.dust * dt
+        self._dust_due += wanted.dust * dt * pace
         self._kick_dust(int(self._dust_due), 1.0)
         self._dust_due %= 1
         for puff in self._puffs:

@@ -40,7 +40,7 @@ class Forecast:
     def work(self) -> None:
         """Run the trials for a moment. During a drag, each round gets as far as the arcs."""
         started = time.perf_counter()
-        with _unobserved():
+        with unobserved():
             if self._measured != self._subject() and (
                 self._trials is None or len(self._fresh.arcs) == 2
             ):
@@ -98,8 +98,8 @@ class Forecast:
 
 
 @contextmanager
-def _unobserved() -> Iterator[None]:
-    """A module's prints and breakpoints are about the player, not about these trials."""
+def unobserved() -> Iterator[None]:
+    """A module's prints and breakpoints are about the player, not about runs behind the scenes."""
     hook, sys.breakpointhook = sys.breakpointhook, lambda *args, **kwargs: None
     try:
         with redirect_stdout(io.StringIO()):

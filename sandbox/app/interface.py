@@ -9,14 +9,21 @@ from sandbox.app.commands import Commands, complain
 from sandbox.app.devices import Devices, button_name, pad_label
 from sandbox.app.menu import Choice, Menu
 from sandbox.app.screen import Screen
+from sandbox.app.transport import Transport
 from sandbox.files.problems import SandboxError
 from sandbox.simulation.session import Session
 
 
 class Interface:
     def __init__(
-        self, session: Session, devices: Devices, commands: Commands, screen: Screen
+        self,
+        session: Session,
+        devices: Devices,
+        commands: Commands,
+        screen: Screen,
+        transport: Transport,
     ) -> None:
+        self._transport = transport
         self.menu: Menu | None = None
         self.finished = False
         self._session = session
@@ -41,12 +48,26 @@ class Interface:
             ),
             Choice("Zoom in", partial(zoom, 1), ("=",)),
             Choice("Zoom out", partial(zoom, -1), ("-",)),
+            Choice("Pause and rewind", transport.toggle_pause, ("return", "f9")),
+            Choice("Slow motion", transport.change_speed, ("/", "f10")),
+            Choice("Mark a stretch", transport.mark, ("m",)),
+            Choice("Loop the stretch", transport.toggle_loop, ("u",)),
+            Choice("Compare with…", transport.next_rival, ("k",)),
+            Choice(
+                "Save a recording",
+                partial(commands.save_recording, transport.timeline.recorder),
+                ("f12",),
+            ),
             Choice("Quit", self._ask_to_quit),
         ]
         self._shortcuts = {pygame.key.key_code(key): c.act for c in self._choices for key in c.keys}
         self._shortcuts |= dict.fromkeys(
             (pygame.K_h, pygame.K_F1, pygame.K_ESCAPE), self._open_help
         )
+        self._paused_buttons: dict[str, Callable[[], object]] = {
+            "a": transport.toggle_pause, "y": transport.mark, "x": transport.toggle_loop,
+            "leftshoulder": transport.change_speed, "rightshoulder": transport.next_rival,
+        }  # fmt: skip
         self._chords = {
             pygame.K_s: commands.save,
             pygame.K_z: commands.undo,
@@ -63,7 +84,11 @@ class Interface:
         # Ctrl can be an action's key, and then Ctrl with S is play, not Save.
         if self._devices.uses_key(pygame.K_LCTRL) and not screen.tuning.is_open:
             chord = None
-        if news := self._devices.handle(event, playing=not (self.menu or typing or chord)):
+        # Keys stay live while paused, to hold through single steps. The pad's work the timeline.
+        on_timeline = self._transport.paused and event.type == pygame.CONTROLLERBUTTONDOWN
+        if news := self._devices.handle(
+            event, playing=not (self.menu or typing or chord or on_timeline)
+        ):
             screen.notices.say(news)
         if event.type == pygame.QUIT or chord:
             screen.tuning.commit_typing()
@@ -76,17 +101,30 @@ class Interface:
             event, self._devices.pointer or (-1, -1)
         ):
             pass
+        elif act := screen.timeline.handle(event) or self._timeline_control(event):
+            self._do(act)
         elif is_key and event.key in self._shortcuts and not self._devices.uses_key(event.key):
             self._do(self._shortcuts[event.key])
         elif event.type == pygame.CONTROLLERBUTTONDOWN:
             if button_name(event) == "start":
                 self._open_help()
             elif button_name(event) == "back" and not self._devices.uses_button("back"):
-                self._do(self._moving(self._commands.respawn))
+                self._transport.toggle_pause()
         elif event.type == pygame.MOUSEWHEEL:
             screen.scene.camera.change_zoom(event.y)
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
             self._click(event.pos)
+
+    def _timeline_control(self, event: pygame.Event) -> Callable[[], object] | None:
+        transport, way = self._transport, None
+        if event.type in (pygame.KEYDOWN, pygame.KEYUP) and not self._devices.uses_key(event.key):
+            way = {pygame.K_COMMA: -1, pygame.K_PERIOD: 1}.get(event.key)
+        elif event.type in (pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP):
+            way = {"dpleft": -1, "dpright": 1}.get(button_name(event))
+            if event.type == pygame.CONTROLLERBUTTONDOWN and not (way and transport.paused):
+                return self._paused_buttons.get(button_name(event)) if transport.paused else None
+        pressed = event.type in (pygame.KEYDOWN, pygame.CONTROLLERBUTTONDOWN)
+        return partial(transport.hold, way if pressed else 0) if way else None
 
     def _click(self, pixel: tuple[int, int]) -> None:
         if not any(rect.collidepoint(pixel) for rect in self._screen.covered):
@@ -123,6 +161,7 @@ class Interface:
         legend += [
             ("drop through", "Down and jump", "Down and A"),
             ("aim", "Mouse", "Right stick"),
+            ("step, or hold to scrub", ", and .", "D-pad, paused"),
             ("teleport", "Click", ""),
             ("zoom", "Wheel", ""),
             ("save the character", "Ctrl+S", ""),

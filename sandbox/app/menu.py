@@ -31,8 +31,10 @@ class Menu:
         pressed = ""
         if event.type == pygame.KEYDOWN:
             pressed = pygame.key.name(event.key, use_compat=False).lower()
-            if shortcut := next(
-                (choice for choice in self.choices if pressed in choice.keys), None
+            if pressed != "return" and (
+                shortcut := next(
+                    (choice for choice in self.choices if pressed in choice.keys), None
+                )
             ):
                 return shortcut
         elif event.type == pygame.CONTROLLERBUTTONDOWN:
@@ -96,4 +98,6 @@ class Menu:
 
 
 def key_label(name: str) -> str:
-    return {"pagedown": "PgDn", "pageup": "PgUp", "backspace": "Bksp"}.get(name, name.title())
+    return {"pagedown": "PgDn", "pageup": "PgUp", "backspace": "Bksp", "return": "Enter"}.get(
+        name, name.title()
+    )

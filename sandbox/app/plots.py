@@ -26,6 +26,9 @@ class Plots:
             "speed m/s": math.hypot(mover.vx, mover.vy),
             "height m": mover.y if engine.side_view else mover.z,
         }
+        for samples in self.series.values():  # After a rewind, the old future goes.
+            while samples and samples[-1][0] >= tick:
+                samples.pop()
         for label, value in (values | engine.watches).items():
             number = _plottable(value)
             if number is not None and (label in self.series or len(self.series) < _MOST_PLOTS):
@@ -51,7 +54,8 @@ class Plots:
                 area.x + column * step, area.y + row * px(HEIGHT), step - px(6), px(HEIGHT - 6)
             )
             canvas.box(box, theme.PANEL, theme.RAISED)
-            values = [value for _, value in samples]
+            shown = [(t, v) for t, v in samples if now - self._span <= t <= now] or [(now, 0.0)]
+            values = [value for _, value in shown]
             low, high = math.floor(min(values) + 1e-6), math.ceil(max(values) - 1e-6)
             high = max(high, low + 1)
             value = canvas.text(
@@ -84,8 +88,7 @@ class Plots:
                 canvas.surface.fill(theme.RAISED, (graph.x, y, graph.width, 1))
             across, up = graph.width / self._span, graph.height / (high - low)
             points = [
-                (graph.right - (now - t) * across, graph.bottom - (v - low) * up)
-                for t, v in samples
+                (graph.right - (now - t) * across, graph.bottom - (v - low) * up) for t, v in shown
             ]
             pygame.draw.lines(canvas.surface, theme.ACCENT, False, [points[0], *points], px(2))
 

@@ -12,19 +12,25 @@ from sandbox.app.notices import Notices
 from sandbox.app.plots import Plots
 from sandbox.app.scene import Scene
 from sandbox.app.theme import ModeColors
+from sandbox.app.timeline_bar import TimelineBar
+from sandbox.app.transport import Transport
 from sandbox.app.tuning import TuningPanel
 from sandbox.files.problems import shorten
 from sandbox.simulation.session import Session
 
 
 class Screen:
-    def __init__(self, session: Session, devices: Devices, commands: Commands) -> None:
+    def __init__(
+        self, session: Session, devices: Devices, commands: Commands, transport: Transport
+    ) -> None:
+        self._transport = transport
         self._session = session
         self._devices = devices
         self._engine = session.stage.engines[0]
         colors = ModeColors()
         colors[self._engine.roster.walk.name]
-        self.scene = Scene(session.stage, colors)
+        self.scene = Scene(session.stage, colors, transport)
+        self.timeline = TimelineBar(transport, session.stage.clock, colors)
         self.notices = Notices()
         self.forecast = Forecast(session)
         self.plots = Plots(self._engine)
@@ -37,6 +43,11 @@ class Screen:
     def draw(self, canvas: Canvas, alpha: float, dt: float) -> None:
         px = canvas.px
         inside = canvas.rect.inflate(-px(20), -2 * px(bars.HEIGHT + 10))
+        # While paused, the timeline's controls take the place of the character's.
+        paused = self._transport.paused
+        timeline = pygame.Rect(0, 0, canvas.rect.width, self.timeline.height(canvas))
+        timeline.bottom = canvas.rect.bottom - (0 if paused else px(bars.HEIGHT))
+        inside.height = timeline.top - px(4) - inside.y
         left = px(contenders.WIDTH + 10) if self.overlay_on else 0
         right = px(tuning.WIDTH + 10) if self.tuning.is_open else 0
         middle = pygame.Rect(inside.x + left, inside.y, inside.width - left - right, inside.height)
@@ -44,24 +55,29 @@ class Screen:
         above = cards.get_height() if cards else 0
         below = (
             px(plots.HEIGHT) * self.plots.rows(canvas, middle.width)
-            if self.plots_on or self.tuning.is_open
+            if self.plots_on or (self.tuning.is_open and not paused)
             else 0
         )
-        figures = self.forecast.height(canvas, middle.width) if self.tuning.is_open else 0
+        forecasting = self.tuning.is_open and not paused
+        figures = self.forecast.height(canvas, middle.width) if forecasting else 0
         below += figures
         free = pygame.Rect(
             middle.x, middle.y + above, middle.width, max(middle.height - above - below, px(80))
         )
 
         self.scene.draw(canvas, free.inflate(0, -px(40)), alpha, dt, self.overlay_on)
-        if self.tuning.is_open:
-            self.forecast.work()
+        if forecasting:
+            if not self._transport.is_haunting:
+                self.forecast.work()
             self.forecast.draw_arcs(canvas, self.scene.camera, self.scene.drawn_at)
         self._draw_bars(canvas)
+        self.timeline.draw(canvas, timeline, self._devices.using_pad)
         self.contenders.rect = pygame.Rect()
         if self.overlay_on:
             hovering = self._devices.pointer is not None and self._devices.pointer[0] < middle.x
-            self.contenders.draw(canvas, inside, editing=hovering or self.tuning.is_open)
+            self.contenders.draw(
+                canvas, inside, hovering or self.tuning.is_open, self._transport.timeline.past
+            )
         if cards:
             canvas.surface.blit(cards, middle)
         strip = pygame.Rect(middle.x, middle.bottom - below + px(6), middle.width, below)
@@ -84,6 +100,7 @@ class Screen:
             self.contenders.rect,
             self.tuning.rect,
             strip,
+            timeline,
         ]
 
     def _draw_bars(self, canvas: Canvas) -> None:
@@ -115,11 +132,9 @@ class Screen:
             for action in devices.actions
             if action in usable and devices.prompt(action)
         ]
-        more = [
-            (self._key("h", "F1"), "help"),
-        ]
+        more = [("Enter", "pause and rewind"), (self._key("h", "F1"), "help")]
         if devices.using_pad:
-            more = [("Back", "respawn"), ("Start", "menu")]
+            more = [("Back", "pause"), ("Start", "menu")]
         bars.draw_bar(canvas, canvas.rect.bottom - canvas.px(bars.HEIGHT), controls, more)
 
     def _key(self, letter: str, spare: str) -> str:

@@ -19,6 +19,7 @@ GOOD: Color = 110, 226, 160
 WARNING: Color = 255, 205, 96
 BAD: Color = 255, 122, 122
 ACCENT: Color = 120, 190, 255
+GHOST: Color = 130, 255, 236
 
 _MODE_COLORS: tuple[Color, ...] = (
     (255, 176, 82), (88, 208, 255), (255, 128, 186), (160, 232, 104), (190, 156, 255),

@@ -1,6 +1,7 @@
 """The part of the overlay that lives in the world: the trail, the vectors and the contacts."""
 
 from collections import deque
+from collections.abc import Iterable
 from itertools import groupby, product
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from sandbox.levels.model import Point
 from sandbox.motor.engine import Engine
 from sandbox.motor.motor import Motor
 from sandbox.motor.pen import Stroke
+from sandbox.simulation.stage import Outcome
 
 _TRAIL_SECONDS = 3
 _PIXELS_PER_SPEED = 17  # For each m/s, at any zoom.
@@ -37,6 +39,10 @@ class Trail:
     def extend(self, engine: Engine) -> None:
         mover = engine.mover
         self._points.append((mover.x, mover.y + mover.z * RISE, engine.motor.mode_name))
+
+    def retrace(self, path: Iterable[Outcome]) -> None:
+        self._points.clear()
+        self._points.extend((at.x, at.y + at.z * RISE, at.mode) for at in path)
 
     def clear(self) -> None:
         self._points.clear()
@@ -110,13 +116,22 @@ def draw_vectors(canvas: Canvas, camera: Camera, engine: Engine, shift: Vec2d) -
     return labels
 
 
-def draw_collider(canvas: Canvas, camera: Camera, engine: Engine, at: Point) -> None:
+def draw_collider(
+    canvas: Canvas,
+    camera: Camera,
+    engine: Engine,
+    at: Point,
+    color: Color = (96, 110, 142),
+    width: int = 1,
+) -> pygame.Rect:
     radius, spine, lift = engine.mover.probe.capsule
     x, y = camera.to_screen((at[0], at[1] + lift + spine + radius))
     rect = pygame.Rect(
         x - radius * camera.zoom, y, 2 * radius * camera.zoom, (spine + 2 * radius) * camera.zoom
     )
-    pygame.draw.rect(canvas.surface, (96, 110, 142), rect, 1, round(radius * camera.zoom))
+    if rect.colliderect(canvas.rect):
+        pygame.draw.rect(canvas.surface, color, rect, width, round(radius * camera.zoom))
+    return rect
 
 
 def place_labels(canvas: Canvas, labels: list[Label], character: pygame.Rect) -> None:

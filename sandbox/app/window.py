@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import os
 import sys
+import tempfile
 import time
+from collections.abc import Iterable
 from pathlib import Path
-from typing import TextIO
+from typing import IO, TextIO
 
 import pygame
 from pymunk import Vec2d
@@ -17,32 +19,45 @@ from sandbox.app.commands import Commands
 from sandbox.app.devices import Devices
 from sandbox.app.interface import Interface
 from sandbox.app.screen import Screen
+from sandbox.app.transport import Transport
 from sandbox.files.problems import SandboxError
+from sandbox.simulation.acts import EDITS
+from sandbox.simulation.recording import Recorder, Step
 from sandbox.simulation.reporter import Reporter
-from sandbox.simulation.script import Script
 from sandbox.simulation.session import Session
+from sandbox.simulation.timeline import Timeline
 from sandbox.simulation.trace import write_trace
 from sandbox.workspace.watcher import Watcher
 
 SIZE = 1280, 720
 _LONGEST_FRAME = 0.1  # s. After a stall or a breakpoint the game resumes; it does not catch up.
+_GHOST_SHARE = 0.6  # Of a frame.
 _NOTICE_INTERVAL = 0.25  # s
 _DEATHS = {"crushed": "Crushed", "fell": "Fell", "hazard": "Touched a hazard"}
 
 
 class Window:
     def __init__(
-        self, session: Session, script: Script | None = None, trace: TextIO | None = None
+        self,
+        session: Session,
+        script: Iterable[Step] = (),
+        trace: TextIO | None = None,
+        record: IO[bytes] | None = None,
     ) -> None:
         _open_display()
         self.session = session
         self.devices = Devices()
         self.devices.bind(session.library.actions)
         commands = Commands(session)
-        self.screen = Screen(session, self.devices, commands)
-        self.interface = Interface(session, self.devices, commands, self.screen)
+        # Play is always spooled to a file, so that a key can save it all at no cost in memory.
+        self._record = record or tempfile.TemporaryFile()  # noqa: SIM115
+        self.transport = Transport(session, Timeline(session, Recorder(session, self._record)))
+        self.screen = Screen(session, self.devices, commands, self.transport)
+        self.interface = Interface(session, self.devices, commands, self.screen, self.transport)
+        self.pause_at: int | None = None
         self._engine = session.stage.engines[0]
-        self._script = iter(script or ())
+        self._script = iter(script)
+        self._script_tick = 0
         self._trace = trace
         self._watcher = Watcher(session.folders)
         self._reporter = Reporter()
@@ -61,6 +76,8 @@ class Window:
                 for key, value in character.edits.items():
                     print(f"not saved in {character.name}: {key} = {value}", file=sys.stderr)
         self._watcher.close()
+        self._record.close()
+        self.devices.close()
         theme.forget_fonts()
         pygame.quit()
 
@@ -74,7 +91,7 @@ class Window:
             pygame.display.flip()
             last = now
             # pygame's Clock rounds to whole milliseconds, which turns 144 Hz into 167.
-            due = max(due + 1 / max(pygame.display.get_current_refresh_rate(), 60), now)
+            due = max(due + _frame_seconds(), now)
             time.sleep(max(due - time.perf_counter(), 0))
 
     def frame(self, dt: float, last_tick: int | None = None) -> None:
@@ -82,11 +99,20 @@ class Window:
         for event in pygame.event.get():
             self.interface.handle(event)
         self._take_in_saves()
-        if self.interface.menu is None:
-            self._ticks_owed += dt * clock.rate
+        transport = self.transport
+        if transport.paused:
+            transport.advance(dt)
+            self._ticks_owed, transport.steps_wanted = transport.steps_wanted, 0
+        elif self.interface.menu is None:
+            self._ticks_owed += dt * clock.rate * transport.speed
         while self._ticks_owed >= 1 - 1e-9 and clock.tick != last_tick:
             self._ticks_owed -= 1
             self._tick()
+            if clock.tick == self.pause_at:
+                self.pause_at, self._ticks_owed = None, 0
+                transport.pause()
+        transport.haunt(_GHOST_SHARE * _frame_seconds())
+        self._record.flush()
         if self._trace:
             self._trace.flush()
         self._notices_due -= dt
@@ -99,12 +125,21 @@ class Window:
         assert surface
         scale = min(surface.get_width() / SIZE[0], surface.get_height() / SIZE[1])
         canvas = Canvas(surface, round(max(scale, 0.25) * 20) / 20)
-        self.screen.draw(canvas, min(max(self._ticks_owed, 0), 1), dt)
+        alpha = 1 if self.transport.paused else min(max(self._ticks_owed, 0), 1)
+        self.screen.draw(canvas, alpha, dt)
         if self.interface.menu:
             self.interface.menu.draw(canvas)
 
     def _tick(self) -> None:
         stage, screen, engine = self.session.stage, self.screen, self._engine
+        self.transport.timeline.take_over()
+        # A script goes on only for as long as no one has gone back and taken over.
+        step = next(self._script, None) if stage.clock.tick == self._script_tick else None
+        self._script_tick = stage.clock.tick + 1 if step else -1
+        for act in step.acts if step else ():
+            self.session.repeat(act)
+            if act.kind not in EDITS:
+                screen.scene.notice_jump_cut()
         progress = stage.progress[0]
         respawns, checkpoint, finished_at = (
             progress.respawns,
@@ -112,7 +147,7 @@ class Window:
             progress.finished_at,
         )
         played = self.devices.command(self._mouse_aim())
-        stage.step((next(self._script, played),))
+        self.transport.timeline.step(step.command if step else played)
         if self._trace:
             write_trace(stage, self._trace)
         if progress.respawns != respawns:
@@ -164,6 +199,10 @@ class Window:
         surface = pygame.display.get_surface()
         assert surface
         save_png(surface, path)
+
+
+def _frame_seconds() -> float:
+    return 1 / max(pygame.display.get_current_refresh_rate(), 60)
 
 
 def _open_display() -> None:

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from sandbox.cli import authoring, measuring, playing
+from sandbox.cli import authoring, measuring, playing, replaying
 
 
 def parse_arguments(argv: Sequence[str]) -> Namespace:
@@ -45,6 +45,12 @@ def parse_arguments(argv: Sequence[str]) -> Namespace:
     measure.set_defaults(command=measuring.measure_characters)
     _add_measure_flags(measure)
 
+    replay = commands.add_parser(
+        "replay", help="watch, verify or convert a recording", allow_abbrev=False
+    )
+    replay.set_defaults(command=replaying.replay)
+    _add_replay_flags(replay)
+
     if not argv or (argv[0].startswith("-") and argv[0] not in ("-h", "--help")):
         argv = ["play", *argv]
     return parser.parse_args(argv)
@@ -63,9 +69,23 @@ def _add_simulation_flags(parser: ArgumentParser) -> None:
     add("--character", default="default", help="a name or a path; default: default")
     add("--body", help="kinematic or dynamic")
     _add_tuning_flags(parser)
+    add("--record", type=Path, metavar="FILE", help="write a recording as it goes")
     add("--inputs", type=Path, metavar="FILE", help="an input script to play")
     add("--ticks", type=_whole, metavar="N", help="stop after this many")
     add("--trace", metavar="FILE", help="write JSON Lines; - is standard output")
+
+
+def _add_replay_flags(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("recording", type=Path, metavar="FILE")
+    _add_workspace_flag(parser)
+    add("--verify", action="store_true", help="no window; status 1 if any tick differs")
+    add("--script", type=Path, metavar="FILE", help="write its input as a script")
+    add("--gif", type=Path, metavar="FILE", help="write it as an animation")
+    add("--start", type=_whole, default=0, metavar="TICK", help="where the GIF begins")
+    add("--ticks", type=_whole, metavar="N", help="stop after this many")
+    add("--trace", metavar="FILE", help="write JSON Lines; - is standard output")
+    add("--screenshot", type=Path, metavar="PNG", help="save the last frame on exit")
 
 
 def _add_measure_flags(parser: ArgumentParser) -> None:

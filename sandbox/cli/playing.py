@@ -2,16 +2,18 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, redirect_stdout
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from importlib.metadata import PackageNotFoundError, version
 from itertools import chain, islice, repeat
 from pathlib import Path
-from typing import TextIO
+from typing import IO, TextIO
 
+from sandbox.cli.outputs import Outputs
 from sandbox.files.problems import SandboxError
 from sandbox.files.text import read_text
 from sandbox.motor.input import IDLE
+from sandbox.simulation.recording import Recorder, Step
 from sandbox.simulation.reporter import Reporter
 from sandbox.simulation.script import Script, parse_script
 from sandbox.simulation.session import Session
@@ -24,16 +26,18 @@ BORROWED_HINT = (
 
 
 def run(arguments: Namespace) -> int:
-    with _opened(arguments) as (session, script, trace):
+    with _opened(arguments) as (session, script, trace, record):
         stage, reporter = session.stage, Reporter()
+        recorder = record and Recorder(session, record)
         reporter.report(session.problems, session.warnings)
         ticks = len(script) if arguments.inputs else stage.clock.rate
-        for command in islice(
-            chain(script, repeat(IDLE)), ticks if arguments.ticks is None else arguments.ticks
-        ):
+        ticks = ticks if arguments.ticks is None else arguments.ticks
+        for command in islice(chain(script, repeat(IDLE)), ticks):
             stage.step((command,))
             if trace:
                 write_trace(stage, trace)
+            if recorder:
+                recorder.add((), command, stage.outcome())
         reporter.report(session.problems, session.warnings)
         motor = stage.engines[0].motor
         if arguments.trace != "-":
@@ -44,26 +48,39 @@ def run(arguments: Namespace) -> int:
 
 
 def play(arguments: Namespace) -> int:
-    _refuse_plain_pygame()
-    if arguments.screenshot and not arguments.screenshot.resolve().parent.is_dir():
-        raise SandboxError("cannot be written: its folder does not exist", arguments.screenshot)
-    with _opened(arguments) as (session, script, trace):
-        from sandbox.app.window import Window  # Only now is pygame wanted.
-
-        with Window(session, script, trace) as window:
-            window.run(arguments.ticks)
-            if arguments.screenshot:
-                window.save_screenshot(arguments.screenshot)
+    refuse_plain_pygame()
+    with _opened(arguments) as (session, script, trace, record):
+        show(session, (Step((), command) for command in script), trace, record, arguments)
     return 0
 
 
+def show(
+    session: Session,
+    steps: Iterable[Step],
+    trace: TextIO | None,
+    record: IO[bytes] | None,
+    arguments: Namespace,
+    pause_at: int | None = None,
+) -> None:
+    if arguments.screenshot and not arguments.screenshot.resolve().parent.is_dir():
+        raise SandboxError("cannot be written: its folder does not exist", arguments.screenshot)
+    from sandbox.app.window import Window  # Only now is pygame wanted.
+
+    with Window(session, steps, trace, record) as window:
+        window.pause_at = pause_at
+        window.run(arguments.ticks)
+        if arguments.screenshot:
+            window.save_screenshot(arguments.screenshot)
+
+
 @contextmanager
-def _opened(arguments: Namespace) -> Iterator[tuple[Session, Script, TextIO | None]]:
-    stdout, to_stdout = sys.stdout, arguments.trace == "-"
-    with redirect_stdout(sys.stderr) if to_stdout else nullcontext():
-        settings = dict(arguments.set) | (
-            {"body.physics": arguments.body} if arguments.body else {}
-        )
+def _opened(
+    arguments: Namespace,
+) -> Iterator[tuple[Session, Script, TextIO | None, IO[bytes] | None]]:
+    with Outputs(arguments.trace) as outputs:
+        settings = dict(arguments.set)
+        if arguments.body:
+            settings["body.physics"] = arguments.body
         session = Session(
             arguments.workspace,
             arguments.level,
@@ -74,19 +91,13 @@ def _opened(arguments: Namespace) -> Iterator[tuple[Session, Script, TextIO | No
         script = _read_script(arguments.inputs, session) if arguments.inputs else Script()
         if session.workspace.is_borrowed:
             print(BORROWED_HINT, file=sys.stderr)
-        if to_stdout or not arguments.trace:
-            yield session, script, stdout if to_stdout else None
-            return
-        path = Path(arguments.trace)
-        sources = session.level_path, session.character.path, arguments.inputs
-        if any(source and source.resolve() == path.resolve() for source in sources):
-            raise SandboxError("is one of this run's inputs; the trace would overwrite it", path)
-        try:
-            trace = path.open("w", encoding="utf-8", newline="\n")
-        except OSError as error:
-            raise SandboxError(f"cannot be written: {error.strerror}", path) from None
-        with trace:
-            yield session, script, trace
+        outputs.spare(session.level_path, session.character.path, arguments.inputs)
+        yield (
+            session,
+            script,
+            outputs.trace(),
+            arguments.record and outputs.open(arguments.record, "w+b"),
+        )
 
 
 def _read_script(path: Path, session: Session) -> Script:
@@ -95,7 +106,7 @@ def _read_script(path: Path, session: Session) -> Script:
     return parse_script(read_text(path), actions, path)
 
 
-def _refuse_plain_pygame() -> None:
+def refuse_plain_pygame() -> None:
     try:
         version("pygame")
     except PackageNotFoundError:

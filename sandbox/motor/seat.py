@@ -62,7 +62,7 @@ class Seat:
         self.enabled = False  # These two as they stood when the line-up was last drawn.
         self.priority: float = 0
         self._packer = packer
-        self._first = packer.pack({})
+        self._first = self._empty = packer.pack({})
 
     @property
     def contends(self) -> bool:
@@ -133,6 +133,8 @@ class Seat:
             for name, value in vars(self.module).items()
             if name != "_seat" and not (name in self.tuned and value is self.tuned[name])
         }
+        if not state:  # Most modules have none, and the window saves on every tick.
+            return self._empty
         try:
             return self._packer.pack(state)
         except Exception:

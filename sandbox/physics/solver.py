@@ -49,7 +49,7 @@ class Solver:
     def __init__(self, world: World) -> None:
         self._world = world
         self._side_view = world.view is View.SIDE
-        self._frozen: bytes | None = None
+        self.frozen: bytes | None = None  # A copy of the space, until the space next changes.
         space = pymunk.Space()
         space.solver_mode = SolverMode.BASELINE  # The default is due to change, and the bits too.
         space.gravity = 0.0, -world.level.gravity if self._side_view else 0.0
@@ -126,7 +126,8 @@ class Solver:
 
     def is_rammed(self, prop: Thing, towards: Point) -> bool:
         """Say whether a moving solid is driving a prop at a point, directly or through others."""
-        if prop.gone:
+        things = self._world.things
+        if prop.gone or not any(things[index].moves for index in self._scene.solids):
             return False
         first = self._scene.props[prop.index]
         way = (towards - first.position).normalized()
@@ -148,11 +149,11 @@ class Solver:
     def _wake(self) -> None:
         self.awake = True
         self._scene.still_for = 0.0
-        self._frozen = None
+        self.frozen = None
 
     def step(self) -> None:
         world, scene = self._world, self._scene
-        self._frozen = None
+        self.frozen = None
         props = [prop for prop in world.props if not prop.gone]
         for prop in props:
             self._prepare(prop, scene.props[prop.index])
@@ -267,15 +268,15 @@ class Solver:
         A copy lacks some of the solver's scratch data and does not continue like its original,
         but any two copies continue alike.
         """
-        if self._frozen is None:
+        if self.frozen is None:
             self.thaw(pickle.dumps((self._scene, self.awake), pickle.HIGHEST_PROTOCOL))
-        assert self._frozen is not None
-        return self._frozen
+        assert self.frozen is not None
+        return self.frozen
 
     def thaw(self, frozen: bytes) -> None:
-        if frozen is not self._frozen:
+        if frozen is not self.frozen:
             self._scene, self.awake = pickle.loads(frozen)
-            self._frozen = frozen
+            self.frozen = frozen
 
 
 def _stops_props(thing: Thing) -> bool:

@@ -85,8 +85,9 @@ class World:
         return dict(zip(self.keys, self.things, strict=True))
 
     def save(self, exact: bool = True) -> WorldState:
+        """Unless `exact`, disturb nothing, and save the solver only if a copy is at hand."""
         props = {self.keys[prop.index]: (prop.blueprint, prop.motion) for prop in self.props}
-        return WorldState(self.level, props, self.solver.freeze() if exact else None)
+        return WorldState(self.level, props, self.solver.freeze() if exact else self.solver.frozen)
 
     def restore(self, state: WorldState) -> None:
         """Put the props back. In an edited level, those that were not edited go back."""
@@ -97,7 +98,11 @@ class World:
         if state.solver is not None and (state.level is self.level or state.level == self.level):
             self.solver.thaw(state.solver)
         else:
-            self.solver = Solver(self)
+            self.restart_solver()
+
+    def restart_solver(self) -> None:
+        """Go on from the props' poses and velocities alone."""
+        self.solver = Solver(self)
 
 
 def floor_zone(things: list[Thing], x: float, y: float) -> Thing | None:

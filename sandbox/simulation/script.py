@@ -63,7 +63,7 @@ def _ticks(word: str) -> int:
 
 
 def _command(text: str, actions: Collection[str] | None) -> Command:
-    directions, held, values = set(), set(), {}
+    directions, held, taps, values = set(), set(), set(), {}
     sticks = {"move": (0.0, 0.0), "aim": (0.0, 0.0)}
     for word in re.sub(r" ?([=,]) ?", r"\1", " ".join(text.split())).split():
         written, has_value, value = word.partition("=")
@@ -74,10 +74,12 @@ def _command(text: str, actions: Collection[str] | None) -> Command:
             directions.add(DIRECTIONS[written.lower()])
         elif has_value:
             (values[_action(written, actions)],) = _numbers(word, value, 1, f"{written}=0.5")
+        elif written.startswith("+"):
+            taps.add(_action(written[1:], actions))
         else:
             held.add(_action(written, actions))
     x, y = map(sum, zip(sticks["move"], *directions, strict=True))
-    return Command(move=(x, y), held=held, aim=sticks["aim"], values=values)
+    return Command(move=(x, y), held=held, aim=sticks["aim"], values=values, pressed=taps)
 
 
 def _action(word: str, actions: Collection[str] | None) -> str:

@@ -1,17 +1,18 @@
 """A stage together with the files that it was made from, which may change while it runs."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from sandbox.files.problems import Problem, SandboxError
+from sandbox.files.text import read_text
 from sandbox.levels.model import Level
-from sandbox.levels.toml_level import read_level
+from sandbox.simulation.acts import Act, level_from, perform
 from sandbox.simulation.stage import Stage
 from sandbox.workspace.bindings import binding_warnings
 from sandbox.workspace.character import Character, all_keys, check_setting
-from sandbox.workspace.folder import Workspace
+from sandbox.workspace.folder import EMPTY_CHARACTER, Workspace
 from sandbox.workspace.library import Library
 
 TICK_RATES = range(30, 241)
@@ -28,26 +29,37 @@ class Session:
         self,
         workspace: str | Path = ".",
         level: str | Path = "playground",
-        character: str | Path = "default",
+        character: str | Path | None = "default",
         settings: Mapping[str, object] | None = None,
         players: int = 1,
         tick_rate: int = 60,
         seed: int = 0,
+        level_text: str | None = None,
     ) -> None:
+        """A replay gives `level_text`, and no `character`: it has the level and the tuning."""
         check_tick_rate(tick_rate)
         if players not in range(1, MAX_PLAYERS + 1):
             raise SandboxError(f"there must be from 1 to {MAX_PLAYERS} players, not {players}")
         self.workspace = Workspace(workspace)
-        self.level_path = self.workspace.find("level", level)
+        self.level_path = (
+            self.workspace.find("level", level) if level_text is None else Path(level).resolve()
+        )
+        self.level_text = read_text(self.level_path) if level_text is None else level_text
+        self.before_act: Callable[[Act], None] = lambda act: None
         self.library = Library(self.workspace.modules)
-        self.character = Character(self.workspace.find("character", character), self.library)
+        found = (
+            EMPTY_CHARACTER if character is None else self.workspace.find("character", character)
+        )
+        self.character = Character(found, self.library)
         self.characters = [self.character]  # Every one opened, so that no unsaved edit is lost.
         self.settings: dict[str, Any] = {}  # For this run only: they win over the character.
         for key, value in (settings or {}).items():
             if not self._is_for_broken_module(key):
                 self.settings.update([check_setting(self.library, key, value)])
         self._file_problems: dict[str, Problem] = {}
-        self.stage = Stage(read_level(self.level_path), self.tuning, players, int(tick_rate), seed)
+        self.stage = Stage(
+            level_from(self.level_text, self.level_path), self.tuning, players, int(tick_rate), seed
+        )
         self._install()
 
     def _is_for_broken_module(self, key: str) -> bool:
@@ -102,10 +114,30 @@ class Session:
         self.retune()
 
     def retune(self) -> None:
-        self.stage.retune(self.tuning)
+        self.act(Act("tuning", self.tuning))
+
+    def act(self, act: Act) -> None:
+        """Do something to the stage between ticks, in a way that can be recorded."""
+        self.before_act(act)
+        perform(self.stage, act)
+        if act.kind in ("edit_level", "start_level"):
+            self.level_text = act.value
+
+    def repeat(self, act: Act) -> None:
+        """Do what a recording did."""
+        if act.kind == "tuning":
+            self.impose(act.value)
+        elif act.kind != "modules":
+            self.act(act)
+
+    def impose(self, tuning: Mapping[str, Any]) -> None:
+        self.settings = dict(tuning)
+        self.retune()
 
     def _install(self) -> None:
         self.stage.install(self.library.modules, self.library.package, self.tuning)
+        self.act(Act("modules", self.library.hashes))
+        self.retune()
 
     def open_character(self, path: Path) -> None:
         character = next((known for known in self.characters if known.path == path), None)
@@ -119,7 +151,8 @@ class Session:
         self.retune()
 
     def open_level(self, path: Path) -> None:
-        self.stage.start_level(read_level(path))
+        level_from(text := read_text(path), path)
+        self.act(Act("start_level", text))
         self.level_path = path
         self._file_problems.pop("level", None)
 
@@ -155,10 +188,10 @@ class Session:
         return bool(keys)
 
     def _reload_level(self) -> bool:
-        level = read_level(self.level_path)
+        level = level_from(text := read_text(self.level_path), self.level_path)
         if level == Level() != self.stage.world.level:  # Cut, and about to be pasted back.
             raise SandboxError("is empty, so the last version plays on", self.level_path)
         edited = level != self.stage.world.level
         if edited:
-            self.stage.edit_level(level)
+            self.act(Act("edit_level", text))
         return edited

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from sandbox.levels.model import Level
 from sandbox.motor.config import Tuning
@@ -13,6 +14,20 @@ from sandbox.motor.seat import ModuleCode
 from sandbox.physics.clock import Clock
 from sandbox.physics.world import World, WorldState
 from sandbox.simulation.course import Progress, judge
+
+KEYFRAME_SECONDS = 2
+
+
+class Outcome(NamedTuple):
+    """Where a tick left a player: enough to tell whether two runs are the same."""
+
+    x: float
+    y: float
+    z: float
+    vx: float
+    vy: float
+    vz: float
+    mode: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +39,17 @@ class Snapshot:
     players: tuple[EngineState, ...]
     progress: tuple[Progress, ...]
 
+    def rough_size(self) -> int:
+        """Return about how many bytes it keeps alive."""
+        seats = [seat for player in self.players for seat, _, _ in player.modules[0].values()]
+        pickled = sum(len(player.motor.data) for player in self.players)
+        return (
+            2000
+            + pickled
+            + sum(400 + len(s.current.data) for s in seats)
+            + 400 * len(self.world.props)
+        )
+
 
 class Stage:
     def __init__(
@@ -33,7 +59,7 @@ class Stage:
         self.world = World(level, self.clock)
         self.engines = [Engine(self.world, player, tuning, seed) for player in range(players)]
         self.progress = [Progress() for _ in self.engines]
-        self._spawn_all()
+        self.restart()
 
     def step(self, commands: Sequence[Command]) -> None:
         engines = self.engines
@@ -44,6 +70,17 @@ class Stage:
             engine.sense()
             if death := judge(engine.mover, self.progress[engine.player]):
                 self.respawn(engine.player, death)
+        # Copying the solver nudges props, so every run does it on the same ticks, whether or not
+        # it wants the copy. Then the window, `run`, a replay and a program all agree to the bit.
+        if self.world.props and self.clock.tick % (KEYFRAME_SECONDS * self.clock.rate) == 0:
+            self.world.solver.freeze()
+
+    def outcome(self, player: int = 0) -> Outcome:
+        engine, mover = self.engines[player], self.engines[player].mover
+        vertical = 0.0 if engine.side_view else mover.vertical
+        return Outcome(
+            mover.x, mover.y, mover.z, *mover.world_velocity(), vertical, engine.roster.active.name
+        )
 
     def respawn(self, player: int, cause: str) -> None:
         progress = self.progress[player]
@@ -51,7 +88,7 @@ class Stage:
         progress.last_death = cause
         self.engines[player].respawn(progress.checkpoint or self.world.level.spawn)
 
-    def _spawn_all(self) -> None:
+    def restart(self) -> None:
         for engine in self.engines:
             engine.respawn(self.world.level.spawn)
 
@@ -66,7 +103,7 @@ class Stage:
     def start_level(self, level: Level) -> None:
         self._build_world(level)
         self.progress = [Progress(respawns=progress.respawns) for progress in self.progress]
-        self._spawn_all()
+        self.restart()
 
     def edit_level(self, level: Level) -> None:
         """Rebuild the level around the players, who keep their place, motion and state."""

@@ -9,6 +9,7 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries the shipped content inside the package; a checkout has it beside the package.
 _INSTALLED = _PACKAGE / "bundled"
 BUNDLED = _INSTALLED if _INSTALLED.is_dir() else _PACKAGE.parent
+EMPTY_CHARACTER = _PACKAGE / "workspace" / "recorded.toml"
 
 
 class Workspace:
@@ -50,7 +51,8 @@ class Workspace:
     def may_write(self, path: Path) -> bool:
         """Bundled files are part of the installation, unless the checkout is the workspace."""
         shipped = any(path.is_relative_to(BUNDLED / part) for part in ("modules", "configs"))
-        return not shipped or (self.root == BUNDLED and not self.is_borrowed)
+        own_checkout = self.root == BUNDLED and not self.is_borrowed
+        return not path.is_relative_to(_PACKAGE) and (not shipped or own_checkout)
 
 
 def _is_file(path: Path) -> bool:

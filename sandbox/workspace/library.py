@@ -10,6 +10,7 @@ import sys
 import weakref
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from hashlib import sha256
 from pathlib import Path
 from types import ModuleType
 
@@ -47,6 +48,7 @@ class Library:
         self.folder = folder
         self.package = f"{PACKAGE_PREFIX}{next(_package_numbers)}"
         self.superseded_defaults: set[str] = set()  # Keys whose default was edited in the code.
+        self.hashes: dict[str, str] = {}  # By file name, of the text however it was encoded.
         self._files: dict[str, _File] = {}
         sys.modules[self.package] = ModuleType(self.package)
         sys.modules[self.package].__path__ = []
@@ -119,6 +121,8 @@ class Library:
         waiting = changed & self._files.keys()
         for name in sorted(waiting):
             self._run(name, waiting)
+        texts = {f.path.name: f.text for _, f in sorted(self._files.items()) if f.text is not None}
+        self.hashes = {name: sha256(text.encode()).hexdigest() for name, text in texts.items()}
         return sorted(changed)
 
     def _read(self, path: Path, retry: Iterable[str]) -> bool:

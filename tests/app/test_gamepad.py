@@ -42,6 +42,17 @@ def test_the_dead_zone_is_round(player):
     pad.unplug()
 
 
+def test_the_timeline_works_from_the_pad_alone(player):
+    pad, transport = VirtualPad(), player.window.transport
+    player.frames(60)
+    left, y = pygame.CONTROLLER_BUTTON_DPAD_LEFT, pygame.CONTROLLER_BUTTON_Y
+    tap(player, pad, pygame.CONTROLLER_BUTTON_BACK, y, left, left, left, y)
+    assert [frame.tick for frame in transport.stretch.frames] == [58, 59, 60, 61]
+    tap(player, pad, pygame.CONTROLLER_BUTTON_A)
+    assert not transport.paused and player.motor.time == approx(1) and player.motor.grounded
+    pad.unplug()
+
+
 def test_the_menu_works_from_the_pad_alone(player):
     pad = VirtualPad()
     player.frames(1)

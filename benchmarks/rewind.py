@@ -1,0 +1,82 @@
+"""Ghosts, keyframes and memory, in the window's own loop on the shipped levels.
+
+With `--hour`, it plays an hour as fast as it can and reports the memory in use.
+"""
+
+import os
+import sys
+import time
+from itertools import chain, repeat
+from pathlib import Path
+from statistics import median
+
+from tick import CHECKOUT, COMMANDS
+from yardstick import bare_pymunk, machine, seconds_each
+
+from sandbox import Command
+from sandbox.app.window import Window
+from sandbox.simulation.recording import Step
+from sandbox.simulation.session import Session
+
+FRAME = 1 / 60
+STEPS = [Step((), command) for command in COMMANDS]
+
+
+def ghost(name: str, steps: list[Step]) -> None:
+    session, waits, frames = Session(CHECKOUT), [], []
+    with Window(session, steps) as window:
+        window.frame(len(steps) * FRAME)
+        window.transport.pause()
+        for edit in range(21):
+            edited_at = time.perf_counter()
+            session.set("jump.height", 2 + edit / 20)
+            while True:
+                start = time.perf_counter()
+                window.frame(FRAME)
+                frames.append(time.perf_counter() - start)
+                if not window.transport.is_haunting:
+                    break
+                time.sleep(max(FRAME - frames[-1], 0))
+            waits.append(time.perf_counter() - edited_at)
+    late = sum(frame > FRAME for frame in frames[1:])
+    wait = median(waits) * 1e3
+    print(f"10 s, {name}: redrawn in {wait:.0f} ms; {late} of {len(frames)} frames late")
+
+
+def keyframes(level: str) -> None:
+    stage, costs = Session(CHECKOUT, level).stage, []
+    for tick in range(600):
+        stage.step((Command((-1, 0)),))
+        if tick % 7 == 0 and stage.world.solver.frozen is None:
+            start = time.perf_counter()
+            stage.snapshot()
+            costs.append(time.perf_counter() - start)
+    ratio = median(costs) / seconds_each(bare_pymunk())
+    print(f"a keyframe in the {level}, props awake: {median(costs) * 1e3:.1f} ms ({ratio:.0f}x)")
+
+
+def hour() -> None:
+    with Window(Session(CHECKOUT), chain.from_iterable(repeat(STEPS))) as window:
+        for second in range(1, 3601):
+            window.frame(1.0)
+            if second in (120, 600, 1800, 3600):
+                pages = int(Path("/proc/self/statm").read_text().split()[1])
+                print(
+                    f"after {second // 60} min: {pages * os.sysconf('SC_PAGE_SIZE') / 1e6:.0f} MB"
+                )
+
+
+def main() -> None:
+    os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
+    print(machine())
+    if "--hour" in sys.argv:
+        hour()
+        return
+    ghost("running and jumping", STEPS)
+    ghost("pushing crates", [Step((), Command((-1, 0)))] * 600)
+    keyframes("playground")
+    keyframes("arena")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,59 @@
+"""Draws a marked stretch as it was played, and its ghost beside it."""
+
+from collections.abc import Sequence
+
+import pygame
+
+from sandbox.app import theme
+from sandbox.app.camera import Camera
+from sandbox.app.canvas import Canvas
+from sandbox.app.figure import RISE
+from sandbox.app.vectors import draw_collider
+from sandbox.levels.model import Point
+from sandbox.motor.engine import Engine
+from sandbox.simulation.stage import Outcome
+from sandbox.studies.ghost import Ghost, Stretch
+
+_MOST_POINTS = 900
+_LEAP = 3.0  # m in one step of the path: a respawn, which is not drawn as travel.
+
+
+def draw_ghost(
+    canvas: Canvas, camera: Camera, engine: Engine, stretch: Stretch, ghost: Ghost | None
+) -> None:
+    played = [frame.outcome for frame in stretch.frames]
+    _draw_path(canvas, camera, played, theme.MUTED, 2)
+    if ghost is None or ghost.differs_at is None:
+        return
+    _draw_path(canvas, camera, ghost.path[ghost.differs_at - 1 :], theme.GHOST, 4)
+    x, y = camera.to_screen(_place(ghost.path[ghost.differs_at - 1]))
+    canvas.circle((x, y), canvas.px(8), theme.GHOST, 2)
+    canvas.text("differs from here", (x, y + canvas.px(20)), 15, theme.GHOST, "bold", "center")
+    index = engine.clock.tick - stretch.frames[0].tick
+    if ghost.differs_at <= index < len(ghost.path):
+        outline = draw_collider(canvas, camera, engine, _place(ghost.path[index]), theme.GHOST, 3)
+        at = outline.centerx, outline.top - canvas.px(12)
+        canvas.text(f"ghost: {ghost.path[index].mode}", at, 15, theme.GHOST, "bold", "center")
+
+
+def _place(outcome: Outcome) -> Point:
+    return outcome.x, outcome.y + outcome.z * RISE
+
+
+def _draw_path(
+    canvas: Canvas, camera: Camera, path: Sequence[Outcome], color: theme.Color, width: int
+) -> None:
+    stride, seen = len(path) // _MOST_POINTS + 1, canvas.rect.inflate(600, 600)
+    lines: list[list[Point]] = [[]]
+    last = path[0]
+    for outcome in path[::stride]:
+        point = camera.to_screen(_place(outcome))
+        leapt = abs(outcome.x - last.x) + abs(outcome.y - last.y) > _LEAP * stride
+        if lines[-1] and (leapt or not seen.collidepoint(point)):
+            lines.append([])
+        if seen.collidepoint(point):
+            lines[-1].append(point)
+        last = outcome
+    for line in lines:
+        if len(line) > 1:
+            pygame.draw.lines(canvas.surface, color, False, line, canvas.px(width))

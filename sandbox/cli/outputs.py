@@ -1,0 +1,40 @@
+"""The files that a command streams to, opened only once its inputs have been read."""
+
+import sys
+from contextlib import ExitStack, redirect_stdout
+from pathlib import Path
+from typing import Any, TextIO
+
+from sandbox.files.problems import SandboxError
+
+
+class Outputs(ExitStack):
+    """With a trace on standard output, everything else that is printed goes to standard error."""
+
+    def __init__(self, trace: str | None) -> None:
+        super().__init__()
+        self._trace, self._stdout = trace, sys.stdout
+        self._taken: set[Path] = set()
+        if trace == "-":
+            self.enter_context(redirect_stdout(sys.stderr))
+
+    def spare(self, *inputs: Path | None) -> None:
+        self._taken |= {path.resolve() for path in inputs if path}
+
+    def trace(self) -> TextIO | None:
+        if self._trace == "-":
+            return self._stdout
+        return (
+            self.open(Path(self._trace), "w", encoding="utf-8", newline="\n")
+            if self._trace
+            else None
+        )
+
+    def open(self, path: Path, mode: str, **options: Any) -> Any:
+        if path.resolve() in self._taken:
+            raise SandboxError("is already in use by this run, which would overwrite it", path)
+        self.spare(path)
+        try:
+            return self.enter_context(path.open(mode, **options))
+        except OSError as error:
+            raise SandboxError(f"cannot be written: {error.strerror}", path) from None

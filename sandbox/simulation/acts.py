@@ -1,0 +1,60 @@
+"""Whatever is done to a stage between ticks, as data, so that it can be recorded and done again."""
+
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from sandbox.levels.model import Level
+from sandbox.levels.toml_level import parse_level
+from sandbox.simulation.stage import Stage
+
+Kind = Literal[
+    "tuning",
+    "modules",
+    "edit_level",
+    "start_level",
+    "respawn",
+    "visit",
+    "place",
+    "teleport",
+    "settle",
+]
+EDITS = ("tuning", "modules", "edit_level")  # These change the rules; the rest move the player.
+
+_levels: dict[str, Level] = {}
+
+
+class Act(NamedTuple):
+    kind: Kind
+    value: Any = None  # The tuning, the modules' hashes, a level's text, or a point.
+
+
+def level_from(text: str, path: Path | None = None) -> Level:
+    """Parse a level, but not twice running: a large one takes most of a second."""
+    if text not in _levels:
+        level = parse_level(text, path)
+        _levels.clear()
+        _levels[text] = level
+    return _levels[text]
+
+
+def perform(stage: Stage, act: Act) -> None:
+    engine = stage.engines[0]
+    match act.kind:
+        case "tuning":
+            stage.retune(act.value)
+        case "edit_level":
+            stage.edit_level(level_from(act.value))
+        case "start_level":
+            stage.start_level(level_from(act.value))
+        case "respawn":
+            stage.respawn(0, "asked")
+        case "visit":
+            stage.progress[0].checkpoint = act.value
+            engine.respawn(act.value)
+        case "place":
+            engine.respawn(act.value)
+        case "teleport":
+            engine.motor.planar_velocity, engine.motor.vertical_speed = (0, 0), 0
+            engine.motor.teleport(act.value)
+        case "settle":
+            stage.world.restart_solver()

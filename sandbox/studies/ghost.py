@@ -1,0 +1,96 @@
+"""A stretch of play simulated again under other rules, and where it first goes differently."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sandbox.files.toml import describe
+from sandbox.levels.model import Level
+from sandbox.motor.config import Tuning
+from sandbox.simulation.acts import EDITS, perform
+from sandbox.simulation.playback import changed_files, difference
+from sandbox.simulation.stage import Outcome, Stage
+from sandbox.simulation.timeline import Frame
+from sandbox.workspace.character import all_keys
+from sandbox.workspace.library import Library
+
+_RUN_ON_SECONDS = 2
+_NOTICEABLE = 1e-4  # m and m/s
+
+
+class Stretch(NamedTuple):
+    frames: Sequence[Frame]
+    lead_in: Sequence[Frame] = ()  # From the last frame that holds the solver, up to the first.
+
+
+@dataclass
+class Ghost:
+    path: list[Outcome] = field(default_factory=list)  # For each frame, and on to a landing.
+    differs_at: int | None = None  # An index into both.
+    why: str = ""
+
+
+class Haunter:
+    """Keeps a stage of its own, so that the player's is never disturbed."""
+
+    def __init__(self, library: Library, tick_rate: int) -> None:
+        self._library = library
+        self._rate = tick_rate
+        self._stage: Stage | None = None
+
+    def simulate(
+        self, stretch: Stretch, level: Level, tuning: Tuning, ghost: Ghost
+    ) -> Iterator[None]:
+        """Fill in `ghost`, yielding after every tick."""
+        if self._stage is None or self._stage.world.level is not level:
+            self._stage = Stage(level, tuning, players=1, tick_rate=self._rate, seed=0)
+        stage, (first, *rest) = self._stage, stretch.frames
+        stage.install(self._library.modules, self._library.package, tuning)
+        # Only a run from a keyframe repeats the props' every bit. If the edit has already
+        # changed that run-up, start from the marked tick as it was: that is the attempt.
+        stage.restore((stretch.lead_in or [first])[0].snapshot)
+        for frame in stretch.lead_in[1:]:
+            self._repeat(stage, frame)
+            yield
+        if stage.outcome() != first.outcome:
+            stage.restore(first.snapshot)
+        ghost.path.append(first.outcome)
+        for index, frame in enumerate(rest, start=1):
+            self._repeat(stage, frame)
+            ghost.path.append(outcome := stage.outcome())
+            if ghost.differs_at is None and outcome != frame.outcome:
+                self._compare(stage, frame, index, ghost)
+            yield
+        # A longer jump is still in the air when the stretch ends, and its landing is the point.
+        for _ in range(_RUN_ON_SECONDS * self._rate if ghost.differs_at else 0):
+            if stage.engines[0].mover.grounded:
+                break
+            stage.step((stretch.frames[-1].command,))
+            ghost.path.append(stage.outcome())
+            yield
+
+    def _repeat(self, stage: Stage, frame: Frame) -> None:
+        for act in frame.acts:
+            if act.kind not in (*EDITS, "start_level"):
+                perform(stage, act)
+        stage.step((frame.command,))
+
+    def _compare(self, stage: Stage, frame: Frame, index: int, ghost: Ghost) -> None:
+        if what := difference(frame.outcome, ghost.path[index], _NOTICEABLE):
+            causes = ", ".join(self._changes_since(frame, stage))
+            ghost.differs_at, ghost.why = index, f"{what} ({causes})" if causes else what
+
+    def _changes_since(self, frame: Frame, stage: Stage) -> Iterator[str]:
+        engine, keys = stage.engines[0], all_keys(self._library)
+        yield from (f"{seat.name} failed" for seat in engine.roster.seats.values() if seat.failure)
+        if files := changed_files(frame.hashes, self._library.hashes):
+            yield files
+        if frame.snapshot.world.level != stage.world.level:
+            yield "the level has changed"
+        changes = [
+            f"{key.removeprefix('modules.')} was {describe(old)}, is {describe(new)}"
+            for key, declared in keys.items()
+            if (old := frame.tuning.get(key, declared.default))
+            != (new := engine.tuning.get(key, declared.default))
+        ]
+        yield from changes if len(changes) <= 2 else [f"{len(changes)} keys differ"]
