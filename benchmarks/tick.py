@@ -31,6 +31,9 @@ def main() -> None:
         for solids, modules in ((200, 0), (200, 10), (20_000, 0)):
             folder = write_workspace(Path(scratch) / f"{solids}-{modules}", solids, modules)
             for body in ("kinematic", "dynamic"):
+                # A level that was only just parsed is not parsed again, so make it a new one.
+                with (folder / "configs/levels/playground.toml").open("a") as level:
+                    level.write("\n")
                 start = time.perf_counter()
                 sim = Simulation.load(folder, body=body)
                 loading = f"loads in {time.perf_counter() - start:.2f} s"

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from dataclasses import astuple
 from random import Random
 from typing import Any, NamedTuple
 
@@ -295,7 +294,7 @@ class Engine:
             (self.body.shoves, self.body.rammed_by),
             self.input.save(),
             self.requests.save(),
-            astuple(self.jump),
+            self.jump,
             self.random.getstate(),
             self.facing,
             self.target,
@@ -310,7 +309,7 @@ class Engine:
         )
         self.input.restore(buttons)
         self.requests.restore(requests)
-        self.jump = Jump(*jump)
+        self.jump = jump
         self.random.setstate(random)
         self.roster.restore(state.modules)
         self.settings()

@@ -106,7 +106,7 @@ def _shape_character_contact(arbiter: pymunk.Arbiter, space: pymunk.Space, data:
     contacts = arbiter.contact_point_set
     first = min(contacts.points, key=lambda point: point.distance)
     depth = -first.distance - CONTACT_MARGIN
-    if other.thing_index == character.stands_on and contacts.normal.y < 0:
+    if other.thing_index == character.stands_on and contacts.normal.y < -0.5:
         # Feet grip: weight goes straight down, and does not squirt a crate out by its corner.
         contacts.normal = Vec2d(0.0, -1.0)
     first.point_a = first.point_b + contacts.normal * depth

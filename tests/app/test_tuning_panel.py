@@ -3,6 +3,9 @@ import math
 import pygame
 import pytest
 
+from sandbox.app.commands import Commands
+from sandbox.simulation.session import Session
+
 from support.rig import modifier_text
 
 
@@ -119,3 +122,13 @@ def test_the_figures_and_the_predicted_arc_follow_a_change(player, panel):
     assert forecast.feel.figures["held_jump_height"] == pytest.approx(4, rel=0.01)
     assert max(y for _, y in forecast.feel.arcs["held"]) == pytest.approx(4, rel=0.01)
     assert player.motor.position == pytest.approx((0, 0))
+
+
+def test_saving_the_bundled_content_makes_a_workspace_and_leaves_the_bundle_alone(tmp_path):
+    session = Session(tmp_path)
+    bundled = session.character.path
+    before = bundled.read_bytes()
+    session.edit("walk.speed", 9)
+    Commands(session).save()
+    assert bundled.read_bytes() == before
+    assert Session(tmp_path / "my-workspace").tuning["walk.speed"] == 9

@@ -72,7 +72,7 @@ def test_a_crate_cannot_push_a_body_through_a_wall(stage):
     things = belt, solid(-0.5, -1, 9, 1, friction=0), solid(1, 0, 0.1, 4), crate(left=-6, mass=900)
     rows = stage(*things).play("300")
     assert max(row.x for row in rows) <= 0.7 + 1e-6
-    assert rows[-1].x - rows[-1].things["crate"][0] > 0.78
+    assert all(row.x - row.things["crate"][0] > 0.78 for row in rows[150:])
 
 
 def test_only_the_dynamic_body_tips_a_see_saw(stage, body):
