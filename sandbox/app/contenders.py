@@ -180,7 +180,7 @@ class ContendersPanel:
             width=px(32),
         )
         color = theme.MUTED if sitting_out else theme.TEXT
-        canvas.text(row.name, (name_x, y), 16, color, "bold", width=verdict_x - name_x - px(4))
+        canvas.text(row.name, (name_x, y), 15, color, "bold", width=verdict_x - name_x - px(4))
         color = _VERDICT_COLORS.get(row.verdict, theme.MUTED)
         canvas.text(row.verdict, (verdict_x, y), 15, color, "bold" if in_control else "regular")
         canvas.text(row.reason or "", (reason_x, y), 14, theme.MUTED, width=rect.right - reason_x)
