@@ -7,7 +7,7 @@ import os
 from pathlib import Path
 
 from sandbox import Command
-from sandbox.app.film import FRAME_SECONDS, Film
+from sandbox.app.drawing.film import FRAME_SECONDS, Film
 from sandbox.app.window import Window
 from sandbox.simulation.acts import Act
 from sandbox.simulation.recording import Step

@@ -6,8 +6,8 @@ from functools import partial
 import pygame
 
 from sandbox.app.commands import Commands, complain
-from sandbox.app.devices import Devices, button_name, pad_label
-from sandbox.app.menu import Choice, Menu
+from sandbox.app.input.devices import Devices, button_name, pad_label
+from sandbox.app.panels.menu import Choice, Menu
 from sandbox.app.screen import Screen
 from sandbox.app.transport import Transport
 from sandbox.files.problems import SandboxError

@@ -2,19 +2,19 @@
 
 import pygame
 
-from sandbox.app import bars, contenders, plots, tuning
-from sandbox.app.canvas import Canvas
 from sandbox.app.commands import Commands
-from sandbox.app.contenders import ContendersPanel
-from sandbox.app.devices import Devices
-from sandbox.app.forecast import Forecast
-from sandbox.app.notices import Notices
-from sandbox.app.plots import Plots
-from sandbox.app.scene import Scene
-from sandbox.app.theme import ModeColors
-from sandbox.app.timeline_bar import TimelineBar
+from sandbox.app.drawing.canvas import Canvas
+from sandbox.app.drawing.theme import ModeColors
+from sandbox.app.input.devices import Devices
+from sandbox.app.panels import bars, contenders, plots, tuning
+from sandbox.app.panels.contenders import ContendersPanel
+from sandbox.app.panels.forecast import Forecast
+from sandbox.app.panels.notices import Notices
+from sandbox.app.panels.plots import Plots
+from sandbox.app.panels.timeline_bar import TimelineBar
+from sandbox.app.panels.tuning import TuningPanel
 from sandbox.app.transport import Transport
-from sandbox.app.tuning import TuningPanel
+from sandbox.app.world.scene import Scene
 from sandbox.files.problems import shorten
 from sandbox.simulation.session import Session
 

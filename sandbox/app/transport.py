@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 
-from sandbox.app.forecast import unobserved
+from sandbox.app.panels.forecast import unobserved
 from sandbox.files.problems import SandboxError
 from sandbox.motor.config import Tuning
 from sandbox.simulation.session import Session

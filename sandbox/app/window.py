@@ -13,10 +13,10 @@ from typing import IO, TextIO
 import pygame
 from pymunk import Vec2d
 
-from sandbox.app import theme
-from sandbox.app.canvas import Canvas, save_png
 from sandbox.app.commands import Commands
-from sandbox.app.devices import Devices
+from sandbox.app.drawing import theme
+from sandbox.app.drawing.canvas import Canvas, save_png
+from sandbox.app.input.devices import Devices
 from sandbox.app.interface import Interface
 from sandbox.app.screen import Screen
 from sandbox.app.transport import Transport

@@ -40,7 +40,7 @@ def measure_characters(arguments: Namespace) -> int:
     else:
         _print_table(feels)
     if arguments.plot:
-        from sandbox.app.feel_chart import save_chart  # Only now is pygame wanted.
+        from sandbox.app.drawing.feel_chart import save_chart  # Only now is pygame wanted.
 
         save_chart(feels, arguments.plot)
     return 1 if problems else 0

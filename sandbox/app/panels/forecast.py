@@ -10,10 +10,10 @@ from itertools import pairwise
 import pygame
 from pymunk import Vec2d
 
-from sandbox.app import theme
-from sandbox.app.camera import Camera
-from sandbox.app.canvas import Canvas
-from sandbox.app.figure import RISE
+from sandbox.app.drawing import theme
+from sandbox.app.drawing.canvas import Canvas
+from sandbox.app.world.camera import Camera
+from sandbox.app.world.figure import RISE
 from sandbox.simulation.session import Session
 from sandbox.studies.feel import FIGURES, Feel, Trials, shown
 

@@ -7,11 +7,11 @@ from random import Random
 import pygame
 from pymunk import Vec2d
 
-from sandbox.app import theme
-from sandbox.app.camera import Camera
-from sandbox.app.canvas import Canvas
-from sandbox.app.poses import Motion, Pose, choose_pose
-from sandbox.app.theme import Color, mix
+from sandbox.app.drawing import theme
+from sandbox.app.drawing.canvas import Canvas
+from sandbox.app.drawing.theme import Color, mix
+from sandbox.app.world.camera import Camera
+from sandbox.app.world.poses import Motion, Pose, choose_pose
 from sandbox.levels.model import Point
 from sandbox.motor.engine import Engine
 

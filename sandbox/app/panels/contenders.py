@@ -5,9 +5,9 @@ from functools import partial
 
 import pygame
 
-from sandbox.app import theme
-from sandbox.app.canvas import Canvas
-from sandbox.app.theme import ModeColors
+from sandbox.app.drawing import theme
+from sandbox.app.drawing.canvas import Canvas
+from sandbox.app.drawing.theme import ModeColors
 from sandbox.motor.arbitration import Verdict, modifier_verdicts
 from sandbox.simulation.session import Session
 from sandbox.simulation.timeline import Frame

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import pygame
 
-from sandbox.app import theme
-from sandbox.app.camera import Camera
-from sandbox.app.canvas import Canvas
-from sandbox.app.figure import RISE
-from sandbox.app.vectors import draw_collider
+from sandbox.app.drawing import theme
+from sandbox.app.drawing.canvas import Canvas
+from sandbox.app.world.camera import Camera
+from sandbox.app.world.figure import RISE
+from sandbox.app.world.vectors import draw_collider
 from sandbox.levels.model import Point
 from sandbox.motor.engine import Engine
 from sandbox.simulation.stage import Outcome

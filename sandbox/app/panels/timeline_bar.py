@@ -5,9 +5,9 @@ from itertools import groupby
 
 import pygame
 
-from sandbox.app import theme
-from sandbox.app.canvas import Canvas
-from sandbox.app.theme import ModeColors
+from sandbox.app.drawing import theme
+from sandbox.app.drawing.canvas import Canvas
+from sandbox.app.drawing.theme import ModeColors
 from sandbox.app.transport import Transport
 from sandbox.motor.input import Command
 from sandbox.physics.clock import Clock

@@ -8,7 +8,7 @@ from pygame_gui import UIManager
 from pygame_gui.core import UIElement
 from pygame_gui.elements import UIButton, UIHorizontalSlider, UITextEntryLine
 
-from sandbox.app.canvas import Canvas
+from sandbox.app.drawing.canvas import Canvas
 from sandbox.motor.parameters import Param
 
 HEIGHT = 42

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pygame
 
-from sandbox.app import theme
-from sandbox.app.theme import Color
+from sandbox.app.drawing import theme
+from sandbox.app.drawing.theme import Color
 from sandbox.files.text import write_atomically
 from sandbox.levels.model import Point
 from sandbox.levels.polygons import edges

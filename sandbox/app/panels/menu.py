@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import pygame
 
-from sandbox.app import theme
-from sandbox.app.canvas import Canvas
-from sandbox.app.devices import button_name
+from sandbox.app.drawing import theme
+from sandbox.app.drawing.canvas import Canvas
+from sandbox.app.input.devices import button_name
 
 
 class Choice(NamedTuple):

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import pygame
 
-from sandbox.app import theme
-from sandbox.app.canvas import Canvas
+from sandbox.app.drawing import theme
+from sandbox.app.drawing.canvas import Canvas
 
 HEIGHT = 36
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pygame
 
-from sandbox.app import theme
-from sandbox.app.canvas import Canvas, save_png
-from sandbox.app.theme import Color
+from sandbox.app.drawing import theme
+from sandbox.app.drawing.canvas import Canvas, save_png
+from sandbox.app.drawing.theme import Color
 from sandbox.levels.model import Point
 from sandbox.studies.feel import Feel
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import pygame
 from pymunk import Vec2d
 
-from sandbox.app import theme
-from sandbox.app.camera import Camera
-from sandbox.app.canvas import Canvas
-from sandbox.app.figure import RISE
-from sandbox.app.theme import Color, ModeColors
+from sandbox.app.drawing import theme
+from sandbox.app.drawing.canvas import Canvas
+from sandbox.app.drawing.theme import Color, ModeColors
+from sandbox.app.world.camera import Camera
+from sandbox.app.world.figure import RISE
 from sandbox.levels.model import Point
 from sandbox.motor.engine import Engine
 from sandbox.motor.motor import Motor

@@ -4,8 +4,8 @@ import time
 
 import pygame
 
-from sandbox.app import theme
-from sandbox.app.canvas import Canvas
+from sandbox.app.drawing import theme
+from sandbox.app.drawing.canvas import Canvas
 from sandbox.files.problems import Problem
 
 _TOAST_SECONDS = 3.0

@@ -6,7 +6,7 @@ from pathlib import Path
 import pygame
 from PIL import Image
 
-from sandbox.app import theme
+from sandbox.app.drawing import theme
 from sandbox.files.text import write_atomically
 
 FRAME_SECONDS = 0.05

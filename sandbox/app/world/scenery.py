@@ -7,10 +7,10 @@ from itertools import pairwise
 import pygame
 from pymunk import Vec2d
 
-from sandbox.app import theme
-from sandbox.app.camera import Camera
-from sandbox.app.canvas import Canvas, between, circle_points
-from sandbox.app.theme import Color, mix
+from sandbox.app.drawing import theme
+from sandbox.app.drawing.canvas import Canvas, between, circle_points
+from sandbox.app.drawing.theme import Color, mix
+from sandbox.app.world.camera import Camera
 from sandbox.levels.model import Point, View
 from sandbox.levels.polygons import bounds_of, edges
 from sandbox.physics.grid import Grid

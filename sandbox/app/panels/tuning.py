@@ -9,10 +9,11 @@ import pygame_gui
 from pygame_gui.core import UIElement
 from pygame_gui.elements import UIButton, UITextEntryLine
 
-from sandbox.app import theme, tuning_row
-from sandbox.app.canvas import Canvas
 from sandbox.app.commands import Commands, complain
-from sandbox.app.tuning_row import Row, show
+from sandbox.app.drawing import theme
+from sandbox.app.drawing.canvas import Canvas
+from sandbox.app.panels import tuning_row
+from sandbox.app.panels.tuning_row import Row, show
 from sandbox.files.problems import SandboxError
 from sandbox.motor.parameters import Param
 from sandbox.simulation.session import Session

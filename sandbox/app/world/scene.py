@@ -3,14 +3,14 @@
 import pygame
 from pymunk import Vec2d
 
-from sandbox.app import vectors
-from sandbox.app.camera import Camera
-from sandbox.app.canvas import Canvas
-from sandbox.app.figure import RISE, Figure
-from sandbox.app.ghost_paths import draw_ghost
-from sandbox.app.scenery import Scenery
-from sandbox.app.theme import ModeColors
+from sandbox.app.drawing.canvas import Canvas
+from sandbox.app.drawing.theme import ModeColors
 from sandbox.app.transport import Transport
+from sandbox.app.world import vectors
+from sandbox.app.world.camera import Camera
+from sandbox.app.world.figure import RISE, Figure
+from sandbox.app.world.ghost_paths import draw_ghost
+from sandbox.app.world.scenery import Scenery
 from sandbox.simulation.stage import Stage
 from sandbox.simulation.timeline import Frame
 

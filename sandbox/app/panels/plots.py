@@ -5,8 +5,8 @@ from collections import deque
 
 import pygame
 
-from sandbox.app import theme
-from sandbox.app.canvas import Canvas
+from sandbox.app.drawing import theme
+from sandbox.app.drawing.canvas import Canvas
 from sandbox.motor.engine import Engine
 
 HEIGHT = 80

@@ -1,0 +1,1 @@
+"""Colours, type and safe drawing; and the pictures that need no window."""

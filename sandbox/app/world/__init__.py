@@ -1,0 +1,1 @@
+"""Draws the level and the characters in it."""
