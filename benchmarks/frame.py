@@ -15,7 +15,7 @@ from sandbox.simulation.session import Session
 
 
 def measure(name: str, session: Session, zoom: int = 0, tuning: bool = False) -> None:
-    script = [Step((), command) for command in COMMANDS * 2]
+    script = [Step((), (command,)) for command in COMMANDS * 2]
     with Window(session, script) as window:
         window.screen.scene.camera.change_zoom(zoom)
         window.screen.tuning.is_open = tuning

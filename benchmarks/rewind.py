@@ -19,7 +19,7 @@ from sandbox.simulation.recording import Step
 from sandbox.simulation.session import Session
 
 FRAME = 1 / 60
-STEPS = [Step((), command) for command in COMMANDS]
+STEPS = [Step((), (command,)) for command in COMMANDS]
 
 
 def ghost(name: str, steps: list[Step]) -> None:
@@ -73,7 +73,7 @@ def main() -> None:
         hour()
         return
     ghost("running and jumping", STEPS)
-    ghost("pushing crates", [Step((), Command((-1, 0)))] * 600)
+    ghost("pushing crates", [Step((), (Command((-1, 0)),))] * 600)
     keyframes("playground")
     keyframes("arena")
 

@@ -23,7 +23,7 @@ def main() -> None:
     session.act(Act("place", (57.0, 0.0)))
     run, leap = Command((1, 0)), Command((1, 0), {"jump"})
     attempt = [Command()] * 20 + [run] * 36 + [leap] * 60 + [run] * 30
-    with Window(session, [Step((), command) for command in attempt]) as window:
+    with Window(session, [Step((), (command,)) for command in attempt]) as window:
         transport, screen = window.transport, window.screen
         screen.scene.camera.change_zoom(-1)
         for frame in range(FRAMES):

@@ -1,20 +1,21 @@
 """What the window's keys and menu do to a session. Each returns the news to show."""
 
+import re
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 
 from sandbox.files.problems import SandboxError, short_path
-from sandbox.files.text import write_atomically
+from sandbox.files.text import unused_path, write_atomically
 from sandbox.levels.model import Point, View
 from sandbox.levels.toml_level import read_level
-from sandbox.simulation.acts import Act
+from sandbox.simulation.acts import Act, Kind
 from sandbox.simulation.recording import Recorder
 from sandbox.simulation.session import Session
 from sandbox.workspace.character import Character
+from sandbox.workspace.controls import Controls
 from sandbox.workspace.folder import Workspace, create_workspace
 
 
@@ -27,14 +28,13 @@ def complain(error: SandboxError) -> str:
 class Commands:
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._engine = session.stage.engines[0]
         self._places: dict[Path, Point] = {}  # Where the player left each level.
         self._last_levels: dict[View, Path] = {}
         self._started_with = {"level": session.level_path, "character": session.character.path}
         self._home: Workspace | None = None if session.workspace.is_borrowed else session.workspace
 
     def switch_body(self) -> str:
-        body = "dynamic" if self._engine.body.name == "kinematic" else "kinematic"
+        body = "dynamic" if self._session.engine.body.name == "kinematic" else "kinematic"
         self._session.set("body.physics", body)
         return f"Body: {body}"
 
@@ -84,15 +84,16 @@ class Commands:
 
     def _open_level(self, path: Path) -> str:
         session = self._session
-        self._places[session.level_path] = self._engine.motor.position
+        self._places[session.level_path] = self._session.engine.motor.position
         self._last_levels[session.stage.world.view] = session.level_path
         session.open_level(path)
         if path in self._places:
-            session.act(Act("place", self._places[path]))
+            for engine in session.stage.playing:
+                session.act(Act("place", self._places[path], engine.player))
         return f"Level: {path.stem} ({session.stage.world.view})"
 
     def respawn(self) -> str:
-        self._session.act(Act("respawn"))
+        self._act("respawn")
         return "Respawned"
 
     def visit_station(self, step: int) -> str:
@@ -102,24 +103,44 @@ class Commands:
         if not stations:
             return "This level has no stations"
         here = min(
-            stations, key=lambda station: self._engine.motor.position.get_distance(station[0])
+            stations,
+            key=lambda station: self._session.engine.motor.position.get_distance(station[0]),
         )
         place, text = stations[(stations.index(here) + step) % len(stations)]
-        self._session.act(Act("visit", place))
+        for engine in self._session.stage.playing:
+            self._session.act(Act("visit", place, engine.player))
         return text.partition("\n")[0]
 
     def teleport(self, point: Point) -> None:
-        self._session.act(Act("teleport", point))
+        self._act("teleport", point)
+
+    def _act(self, kind: Kind, value: object = None) -> None:
+        self._session.act(Act(kind, value, self._session.engine.player))
+
+    def follow_next(self) -> str:
+        session, playing = self._session, self._session.stage.playing
+        if len(playing) == 1:
+            return "There is one player. Another pad joins with any button"
+        session.followed = playing[(playing.index(session.engine) + 1) % len(playing)].player
+        return f"Following player {session.followed + 1}"
+
+    def leave(self) -> str:
+        if (player := self._session.engine.player) == 0:
+            return "The first player cannot leave"
+        self._act("leave")
+        return f"Player {player + 1} left"
+
+    def own_controls(self) -> Controls:
+        """Return the controls, having moved them to where they can be saved."""
+        controls = self._session.controls
+        if not self._session.workspace.may_write(controls.path):
+            controls.path = self._own_workspace().controls
+        return controls
 
     def save_recording(self, recorder: Recorder) -> str:
-        folder, stamp = (
-            self._session.workspace.folder / "recordings",
-            time.strftime("%Y%m%d-%H%M%S"),
-        )
-        paths = (
-            folder / f"{stamp}{f'-{number}' if number > 1 else ''}.jsonl" for number in count(1)
-        )
-        write_atomically(path := next(p for p in paths if not p.exists()), recorder.contents())
+        folder = self._session.workspace.folder / "recordings"
+        path = unused_path(folder, time.strftime("%Y%m%d-%H%M%S"), ".jsonl")
+        write_atomically(path, recorder.contents())
         return f"Saved {short_path(path)}"
 
     def undo(self) -> str:
@@ -146,16 +167,21 @@ class Commands:
             raise SandboxError(f"{path.name} exists already; choose another name")
         return self._write(self._session.character, path)
 
+    def save_copy(self) -> str:
+        """Save as a name that is free, for those who cannot type one."""
+        stem = re.sub(r"-\d+$", "", self._session.character.name)
+        return self.save_as(unused_path(self._character_folder(), stem, ".toml").name)
+
     def _character_folder(self) -> Path:
+        return self._own_workspace().configs("character")
+
+    def _own_workspace(self) -> Workspace:
         """The bundled content is never written to, so saving it first makes a workspace."""
         if self._home is None:
-            names = (f"my-workspace{f'-{number}' if number > 1 else ''}" for number in count(1))
-            folder = next(
-                f for name in names if not (f := self._session.workspace.folder / name).exists()
-            )
+            folder = unused_path(self._session.workspace.folder, "my-workspace")
             create_workspace(folder)
             self._home = Workspace(folder)
-        return self._home.configs("character")
+        return self._home
 
     def _write(self, character: Character, path: Path) -> str:
         try:

@@ -1,4 +1,4 @@
-"""Lays out a frame: the panels take their places, and the character gets the rest."""
+"""Lays out a frame: the panels take their places, and the players get the rest."""
 
 import pygame
 
@@ -6,14 +6,16 @@ from sandbox.app.commands import Commands
 from sandbox.app.drawing.canvas import Canvas
 from sandbox.app.drawing.theme import ModeColors
 from sandbox.app.input.devices import Devices
-from sandbox.app.panels import bars, contenders, plots, tuning
+from sandbox.app.panels import bars, contenders, pad_monitor, plots, tuning
 from sandbox.app.panels.contenders import ContendersPanel
 from sandbox.app.panels.forecast import Forecast
 from sandbox.app.panels.notices import Notices
 from sandbox.app.panels.plots import Plots
 from sandbox.app.panels.timeline_bar import TimelineBar
 from sandbox.app.panels.tuning import TuningPanel
+from sandbox.app.panels.tuning_cursor import TuningCursor
 from sandbox.app.transport import Transport
+from sandbox.app.world.ghost_paths import draw_ghost
 from sandbox.app.world.scene import Scene
 from sandbox.files.problems import shorten
 from sandbox.simulation.session import Session
@@ -26,89 +28,98 @@ class Screen:
         self._transport = transport
         self._session = session
         self._devices = devices
-        self._engine = session.stage.engines[0]
         colors = ModeColors()
-        colors[self._engine.roster.walk.name]
-        self.scene = Scene(session.stage, colors, transport)
-        self.timeline = TimelineBar(transport, session.stage.clock, colors)
+        self.scene = Scene(session.stage, colors)
+        self.timeline = TimelineBar(transport, session.stage.clock, colors, devices)
         self.notices = Notices()
         self.forecast = Forecast(session)
-        self.plots = Plots(self._engine)
+        self.plots = Plots(session.engine)
         self.tuning = TuningPanel(session, commands, self.notices.say)
+        self.cursor = TuningCursor(self.tuning, commands, devices)
         self.contenders = ContendersPanel(session, colors, self.tuning.show)
         self.overlay_on = True
-        self.plots_on = False
+        self.plots_on = self.monitor_on = False
         self.covered: list[pygame.Rect] = []  # Every part of the last frame that is not the world.
 
     def draw(self, canvas: Canvas, alpha: float, dt: float) -> None:
-        px = canvas.px
+        px, paused, player = canvas.px, self._transport.paused, self._session.engine.player
         inside = canvas.rect.inflate(-px(20), -2 * px(bars.HEIGHT + 10))
         # While paused, the timeline's controls take the place of the character's.
-        paused = self._transport.paused
         timeline = pygame.Rect(0, 0, canvas.rect.width, self.timeline.height(canvas))
         timeline.bottom = canvas.rect.bottom - (0 if paused else px(bars.HEIGHT))
         inside.height = timeline.top - px(4) - inside.y
         left = px(contenders.WIDTH + 10) if self.overlay_on else 0
-        right = px(tuning.WIDTH + 10) if self.tuning.is_open else 0
+        right = px(tuning.WIDTH + 10) if self.tuning.is_open or self.monitor_on else 0
         middle = pygame.Rect(inside.x + left, inside.y, inside.width - left - right, inside.height)
         cards = self.notices.render(canvas.scale, middle, with_warnings=self.overlay_on)
         above = cards.get_height() if cards else 0
-        below = (
-            px(plots.HEIGHT) * self.plots.rows(canvas, middle.width)
-            if self.plots_on or (self.tuning.is_open and not paused)
-            else 0
-        )
         forecasting = self.tuning.is_open and not paused
         figures = self.forecast.height(canvas, middle.width) if forecasting else 0
-        below += figures
+        plotted = self.plots.rows(canvas, middle.width) if self.plots_on or forecasting else 0
+        below = figures + px(plots.HEIGHT) * plotted
         free = pygame.Rect(
             middle.x, middle.y + above, middle.width, max(middle.height - above - below, px(80))
         )
 
-        self.scene.draw(canvas, free.inflate(0, -px(40)), alpha, dt, self.overlay_on)
+        self._draw_world(canvas, free.inflate(0, -px(40)), alpha, dt)
         if forecasting:
             if not self._transport.is_haunting:
                 self.forecast.work()
-            self.forecast.draw_arcs(canvas, self.scene.camera, self.scene.drawn_at)
-        self._draw_bars(canvas)
-        self.timeline.draw(canvas, timeline, self._devices.using_pad)
-        self.contenders.rect = pygame.Rect()
-        if self.overlay_on:
-            hovering = self._devices.pointer is not None and self._devices.pointer[0] < middle.x
-            self.contenders.draw(
-                canvas, inside, hovering or self.tuning.is_open, self._transport.timeline.past
-            )
+            self.forecast.draw_arcs(canvas, self.scene.camera, self.scene.actors[player].at)
+        self.covered = [*self._draw_bars(canvas), timeline]
+        self.timeline.draw(canvas, timeline, player)
+        self._draw_overlay(canvas, inside)
         if cards:
-            canvas.surface.blit(cards, middle)
+            self.covered.append(canvas.surface.blit(cards, middle))
         strip = pygame.Rect(middle.x, middle.bottom - below + px(6), middle.width, below)
         if figures:
             self.forecast.draw_figures(canvas, pygame.Rect(strip.topleft, (strip.width, figures)))
-        if below:
+        if plotted:
             self.plots.draw(canvas, strip.move(0, figures))
         self.notices.draw_toast(canvas, free)
-        self.tuning.draw(
-            canvas,
-            pygame.Rect(inside.right - px(tuning.WIDTH), inside.y, px(tuning.WIDTH), inside.height),
-            dt,
+        side = pygame.Rect(
+            inside.right - px(tuning.WIDTH), inside.y, px(tuning.WIDTH), inside.height
         )
-        self.covered = [
-            pygame.Rect(0, 0, canvas.rect.width, px(bars.HEIGHT)),
-            pygame.Rect(
-                0, canvas.rect.bottom - px(bars.HEIGHT), canvas.rect.width, px(bars.HEIGHT)
-            ),
-            pygame.Rect(middle.topleft, (middle.width, above)),
-            self.contenders.rect,
-            self.tuning.rect,
-            strip,
-            timeline,
-        ]
+        self._draw_tools(canvas, side, dt)
+        self.covered += [self.contenders.rect, self.tuning.rect, strip]
 
-    def _draw_bars(self, canvas: Canvas) -> None:
+    def _draw_world(self, canvas: Canvas, free: pygame.Rect, alpha: float, dt: float) -> None:
+        scene, transport, engine = self.scene, self._transport, self._session.engine
+        if scene.tick != (tick := engine.clock.tick):  # The timeline has been scrubbed.
+            scene.notice_jump_cut()
+            recent = transport.timeline.between(tick - engine.clock.rate, tick)
+            turns = [frame.turns[engine.player] for frame in recent if engine.player in frame.turns]
+            scene.actors[engine.player].trail.retrace([turn.outcome for turn in turns])
+        pace = 0 if transport.paused and not transport.looping else transport.speed
+        scene.draw_level(canvas, free, alpha, dt, pace)
+        if transport.stretch and transport.stretch.player == engine.player:
+            draw_ghost(canvas, scene.camera, engine, transport.stretch, transport.ghost)
+        scene.draw_players(canvas, engine.player, self.overlay_on)
+
+    def _draw_overlay(self, canvas: Canvas, area: pygame.Rect) -> None:
+        self.contenders.rect = pygame.Rect()
+        if self.overlay_on:
+            pointer, past = self._devices.pointer, self._transport.timeline.past
+            hovering = pointer is not None and pointer[0] < area.x + canvas.px(contenders.WIDTH)
+            turn = past.turns.get(self._session.engine.player) if past else None
+            self.contenders.draw(canvas, area, hovering or self.tuning.is_open, turn)
+
+    def _draw_tools(self, canvas: Canvas, area: pygame.Rect, dt: float) -> None:
+        self.tuning.draw(canvas, area, dt)
+        self.cursor.draw(canvas)
+        if self.monitor_on and not self.tuning.is_open:
+            devices = self._devices
+            pad = devices.pad_of(self._session.engine.player) or next(iter(devices.pads), None)
+            self.covered.append(
+                pad_monitor.draw_monitor(canvas, area.topleft, pad, devices.controls.pad)
+            )
+
+    def _draw_bars(self, canvas: Canvas) -> list[pygame.Rect]:
         session, devices = self._session, self._devices
         unsaved = " (unsaved)" if session.character.edits else ""
         playing = [
             (self._key("v", "F2"), f"{session.stage.world.view} view"),
-            (self._key("b", "F3"), f"{self._engine.body.name} body"),
+            (self._key("b", "F3"), f"{session.engine.body.name} body"),
             (self._key("n", "F4"), f"character: {shorten(session.character.name, 24)}{unsaved}"),
             (self._key("l", "F5"), f"level: {shorten(session.level_path.stem, 24)}"),
         ]
@@ -118,27 +129,15 @@ class Screen:
             (self._key("o", "F6"), "overlay"),
             (self._key("tab", "F7"), "tune"),
         ]
-        bars.draw_bar(canvas, 0, playing, [] if devices.using_pad else tools)
-
-        seats = self._engine.roster.seats.values()
-        usable = {
-            "jump",
-            "sprint",
-            *(action for seat in seats if not seat.sits_out for action in seat.cls.actions),
-        }
-        controls = [("Stick" if devices.using_pad else "Arrows", "move")]
-        controls += [
-            (devices.prompt(action), action)
-            for action in devices.actions
-            if action in usable and devices.prompt(action)
-        ]
         more = [("Enter", "pause and rewind"), (self._key("h", "F1"), "help")]
-        if devices.using_pad:
-            more = [("Back", "pause"), ("Start", "menu")]
-        bars.draw_bar(canvas, canvas.rect.bottom - canvas.px(bars.HEIGHT), controls, more)
+        if devices.pad_in_use:
+            tools = self.cursor.prompts() if self.tuning.is_open else []
+            more = [(devices.label("back"), "pause"), (devices.label("start"), "menu")]
+        controls = bars.play_prompts(devices, session.engine)
+        return bars.draw_bars(canvas, (playing, tools), (controls, more))
 
     def _key(self, letter: str, spare: str) -> str:
         """Name a shortcut. A module may have taken its letter, and a pad has the menu instead."""
-        if self._devices.using_pad:
+        if self._devices.pad_in_use:
             return ""
-        return spare if self._devices.uses_key(pygame.key.key_code(letter)) else letter.title()
+        return spare if self._devices.uses(pygame.key.key_code(letter)) else letter.title()

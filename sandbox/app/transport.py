@@ -3,14 +3,16 @@
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import groupby
 
-from sandbox.app.panels.forecast import unobserved
 from sandbox.files.problems import SandboxError
 from sandbox.motor.config import Tuning
+from sandbox.motor.engine import Engine
 from sandbox.simulation.session import Session
 from sandbox.simulation.stage import KEYFRAME_SECONDS
 from sandbox.simulation.timeline import Timeline
 from sandbox.studies.ghost import Ghost, Haunter, Stretch
+from sandbox.studies.unobserved import unobserved
 from sandbox.workspace.character import Character
 
 STRETCH_SECONDS = 10
@@ -98,7 +100,10 @@ class Transport:
         self._set_stretch(self._clock.tick - STRETCH_SECONDS * self._clock.rate, self._clock.tick)
 
     def _set_stretch(self, first: int, last: int) -> bool:
-        frames = self.timeline.between(first, last)
+        player, frames = self._session.engine.player, self.timeline.between(first, last)
+        # Of a player who came and went, take the last stay.
+        stays = [list(run) for there, run in groupby(frames, lambda f: player in f.turns) if there]
+        frames = stays[-1] if stays else []
         if len(frames) < 2:
             return False
         before = self.timeline.between(
@@ -106,7 +111,7 @@ class Transport:
         )
         keyframes = [i for i, frame in enumerate(before) if frame.snapshot.world.solver]
         start = keyframes[-1] if keyframes else 0 if self._session.stage.world.props else -1
-        self.stretch, self.ghost = Stretch(frames, before[start:]), None
+        self.stretch, self.ghost = Stretch(frames, before[start:], player), None
         return True
 
     def toggle_loop(self) -> None:
@@ -162,18 +167,22 @@ class Transport:
         if self.stretch is None:
             self._haunting = self._haunted = None
             return
-        tuning = self._ghost_tuning()
-        subject = id(self.stretch), id(level), tuning, session.library.classes
+        if self.stretch.player != session.engine.player:
+            self._set_stretch(self.stretch.frames[0].tick, self.stretch.frames[-1].tick)
+        tunings = [engine.tuning for engine in session.stage.engines]
+        tunings[self.stretch.player] = self._ghost_tuning(
+            session.stage.engines[self.stretch.player]
+        )
+        subject = id(self.stretch), id(level), tunings, session.library.classes
         with unobserved():
             if subject != self._haunted and (self._haunting is None or self.ghost is None):
                 self._haunted, ghost = subject, Ghost()
-                self._haunting = ghost, self._haunter.simulate(self.stretch, level, tuning, ghost)
+                self._haunting = ghost, self._haunter.simulate(self.stretch, level, tunings, ghost)
             while self._haunting and time.perf_counter() < deadline:
                 if next(self._haunting[1], True):
                     self.ghost, self._haunting = self._haunting[0], None
 
-    def _ghost_tuning(self) -> Tuning:
-        engine = self._session.stage.engines[0]
+    def _ghost_tuning(self, engine: Engine) -> Tuning:
         if self.rival == _OTHER_BODY:
             other = "dynamic" if engine.body.name == "kinematic" else "kinematic"
             return {**engine.tuning, "body.physics": other}

@@ -37,7 +37,7 @@ def run(arguments: Namespace) -> int:
             if trace:
                 write_trace(stage, trace)
             if recorder:
-                recorder.add((), command, stage.outcome())
+                recorder.add(Step((), (command,), stage.outcomes()))
         reporter.report(session.problems, session.warnings)
         motor = stage.engines[0].motor
         if arguments.trace != "-":
@@ -50,7 +50,7 @@ def run(arguments: Namespace) -> int:
 def play(arguments: Namespace) -> int:
     refuse_plain_pygame()
     with _opened(arguments) as (session, script, trace, record):
-        show(session, (Step((), command) for command in script), trace, record, arguments)
+        show(session, (Step((), (command,)) for command in script), trace, record, arguments)
     return 0
 
 

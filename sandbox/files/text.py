@@ -6,6 +6,7 @@ import re
 import secrets
 import shutil
 from collections.abc import Iterable
+from itertools import count
 from pathlib import Path
 
 from sandbox.files.problems import SandboxError
@@ -84,6 +85,12 @@ def write_atomically(path: Path, data: bytes) -> None:
             scratch.unlink(missing_ok=True)
     except OSError as error:
         raise SandboxError(f"cannot be written: {error.strerror or error}", path) from None
+
+
+def unused_path(folder: Path, stem: str, suffix: str = "") -> Path:
+    """Return the first of stem, stem-2, stem-3 and so on that does not exist."""
+    names = (f"{stem}{f'-{number}' if number > 1 else ''}{suffix}" for number in count(1))
+    return next(folder / name for name in names if not (folder / name).exists())
 
 
 def spelling(word: str) -> str:

@@ -49,6 +49,9 @@ class TomlFile:
             table[key] = entry
         return table
 
+    def any_table(self, value: object, address: Address) -> dict[str, Any]:
+        return self.table(value, address, value if isinstance(value, dict) else ())
+
     def error(self, address: Address, cause: str) -> SandboxError:
         line = self._line_of(address)
         name = "".join(f" {p + 1}" if isinstance(p, int) else f".{p}" for p in address)

@@ -63,6 +63,9 @@ class Jump:
     air_jumps_used: int = 0
     launched_at: int | None = None  # When an arc began that the button still shapes.
     let_go: bool = False
+    took_off: tuple[int, str] | None = (
+        None  # Core jump's last tick, and "ground", "coyote" or "air".
+    )
 
     def stand(self, tick: int) -> None:
         self.stood_at, self.air_jumps_used, self.launched_at = tick, 0, None
@@ -75,10 +78,13 @@ class Jump:
         if buttons.move.y < DOWN and mover.drop_through():
             self.spend(buttons)
             return
+        footing = "ground" if mover.grounded else "coyote"
         if not (mover.grounded or self._in_coyote_time(clock, jump.coyote_time)):
             if self.air_jumps_used + 2 > jump.max_jumps:
                 return
             self.air_jumps_used += 1
+            footing = "air"
+        self.took_off = clock.tick, footing
         speed = launch_speed(jump.height, fall, clock.ticks(jump.hold_time) * clock.dt)
         speed += jump.run_bonus * max(math.hypot(mover.vx, mover.vy) - jump.run_bonus_from, 0)
         mover.vx += wish[0] * jump.forward_boost

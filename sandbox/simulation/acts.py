@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from sandbox.levels.model import Level
 from sandbox.levels.toml_level import parse_level
+from sandbox.motor.engine import Engine
 from sandbox.simulation.stage import Stage
 
 Kind = Literal[
@@ -17,6 +18,8 @@ Kind = Literal[
     "place",
     "teleport",
     "settle",
+    "join",
+    "leave",
 ]
 EDITS = ("tuning", "modules", "edit_level")  # These change the rules; the rest move the player.
 
@@ -26,6 +29,7 @@ _levels: dict[str, Level] = {}
 class Act(NamedTuple):
     kind: Kind
     value: Any = None  # The tuning, the modules' hashes, a level's text, or a point.
+    player: int = 0
 
 
 def level_from(text: str, path: Path | None = None) -> Level:
@@ -38,18 +42,26 @@ def level_from(text: str, path: Path | None = None) -> Level:
 
 
 def perform(stage: Stage, act: Act) -> None:
-    engine = stage.engines[0]
+    if act.kind == "join":
+        stage.join(act.player, act.value)
+    elif act.player < len(stage.engines):
+        _perform(stage, stage.engines[act.player], act)
+
+
+def _perform(stage: Stage, engine: Engine, act: Act) -> None:
     match act.kind:
         case "tuning":
-            stage.retune(act.value)
+            engine.retune(act.value)
+        case "leave":
+            stage.leave(act.player)
         case "edit_level":
             stage.edit_level(level_from(act.value))
         case "start_level":
             stage.start_level(level_from(act.value))
         case "respawn":
-            stage.respawn(0, "asked")
+            stage.respawn(act.player, "asked")
         case "visit":
-            stage.progress[0].checkpoint = act.value
+            stage.progress[act.player].checkpoint = act.value
             engine.respawn(act.value)
         case "place":
             engine.respawn(act.value)

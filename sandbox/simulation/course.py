@@ -7,6 +7,7 @@ from sandbox.physics.mover import Mover
 from sandbox.physics.things import Thing
 
 PIT_DEPTH = 1.0  # m that a top-down body is seen to fall before it respawns.
+_DEATHS = {"crushed": "Crushed", "fell": "Fell", "hazard": "Touched a hazard"}
 
 
 @dataclass(slots=True)
@@ -15,6 +16,15 @@ class Progress:
     finished_at: float | None = None
     respawns: int = 0
     last_death: str = ""
+    died_at: Point = 0.0, 0.0
+
+
+def news_between(before: Progress, now: Progress) -> str:
+    if now.respawns != before.respawns:
+        return _DEATHS[now.last_death]
+    if now.finished_at != before.finished_at:
+        return "Goal!"
+    return "Checkpoint" if now.checkpoint != before.checkpoint else ""
 
 
 def judge(mover: Mover, progress: Progress) -> str | None:

@@ -1,10 +1,11 @@
 """Playing a recording again, with today's modules, and turning it into an input script."""
 
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Iterator, Sequence
+from itertools import groupby, zip_longest
 from pathlib import Path
 
 from sandbox.motor.input import Command
+from sandbox.simulation.acts import Act
 from sandbox.simulation.recording import Recording
 from sandbox.simulation.session import Session
 from sandbox.simulation.stage import Outcome
@@ -17,7 +18,7 @@ def open_session(recording: Recording, workspace: str | Path) -> Session:
     session = Session(
         workspace, recording.path, None, tick_rate=recording.tick_rate, level_text=recording.level
     )
-    session.impose(recording.tuning)
+    session.repeat(Act("tuning", recording.tuning))
     session.stage.restart()  # Spawn again, now as the recorded character.
     return session
 
@@ -25,16 +26,27 @@ def open_session(recording: Recording, workspace: str | Path) -> Session:
 def verify(recording: Recording, session: Session) -> Iterator[str | None]:
     """Yield None after each tick that matches, and an account of the first that does not."""
     hashes = recording.modules
-    for tick, (acts, command, recorded) in enumerate(recording.steps, start=1):
+    for tick, (acts, commands, recorded) in enumerate(recording.steps, start=1):
         for act in acts:
             session.repeat(act)
             hashes = act.value if act.kind == "modules" else hashes
-        session.stage.step((command,))
-        if recorded and (what := difference(recorded, session.stage.outcome(), TOLERANCE)):
+        session.stage.step(commands)
+        if what := next(_differences(recorded, session.stage.outcomes()), None):
             files = changed_files(hashes, session.library.hashes) or "no module's file has changed"
             yield f"tick {tick} differs: {what}; {files}"
             return
         yield None
+
+
+def _differences(
+    recorded: Sequence[Outcome | None], played: Sequence[Outcome | None]
+) -> Iterator[str]:
+    for number, (before, now) in enumerate(zip_longest(recorded, played), start=1):
+        who = f"for player {number}, " if len(recorded) > 1 else ""
+        if bool(before) != bool(now):
+            yield f"player {number} is {'extra' if now else 'missing'}"
+        elif before and now and (what := difference(before, now, TOLERANCE)):
+            yield who + what
 
 
 def difference(before: Outcome, now: Outcome, tolerance: float) -> str | None:
@@ -62,11 +74,11 @@ def changed_files(before: dict[str, str], now: dict[str, str]) -> str:
 
 
 def as_script(recording: Recording) -> str:
-    """Return the input alone. What a script cannot say is left as a comment."""
+    """Return the first player's input alone. What a script cannot say is left as a comment."""
     lines = [f"# Recorded at {recording.tick_rate} Hz."]
     words: list[str] = []
     held: frozenset[str] = frozenset()
-    for acts, command, _ in recording.steps:
+    for acts, (command, *_), _ in recording.steps:
         words += [f"# Left out here: {act.kind}" for act in acts]
         words.append(_words(command, held))
         held = command.held

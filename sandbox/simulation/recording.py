@@ -5,7 +5,7 @@ A file only ever grows, a line at a time, so whatever was flushed before a kill 
 
 import json
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, NamedTuple, get_args
@@ -17,7 +17,7 @@ from sandbox.motor.input import IDLE, Command
 from sandbox.motor.numbers import finite, finite_pair
 from sandbox.simulation.acts import Act, Kind, level_from
 from sandbox.simulation.session import TICK_RATES, Session
-from sandbox.simulation.stage import Outcome
+from sandbox.simulation.stage import LOCAL_PLAYERS, Outcome
 
 FORMAT = "movement-sandbox recording"
 VERSION = 1
@@ -26,8 +26,8 @@ MAX_RECORDING_BYTES = 256 * 1024 * 1024
 
 class Step(NamedTuple):
     acts: tuple[Act, ...]  # Done before the tick.
-    command: Command
-    outcome: Outcome | None = None
+    commands: tuple[Command, ...]
+    outcomes: tuple[Outcome | None, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -45,22 +45,25 @@ class Recorder:
 
     def __init__(self, session: Session, stream: IO[bytes]) -> None:
         self.stream = stream
-        self._command = IDLE
+        self._commands: Sequence[Command] = ()
         self._write(
             format=FORMAT,
             version=VERSION,
             tick_rate=session.stage.clock.rate,
             level=session.level_text,
-            tuning=_plain_tuning(session.tuning),
+            tuning=plain_tuning(session.tuning),
             modules=session.library.hashes,
         )
 
-    def add(self, acts: Iterable[Act], command: Command, outcome: Outcome) -> None:
-        for kind, value in acts:
-            self._write(act=kind, value=_plain_tuning(value) if kind == "tuning" else value)
-        changed = {} if command == self._command else {"input": [_plain_command(command)]}
-        self._command = command
-        self._write(**changed, after=[[*(round(n, 7) for n in outcome[:-1]), outcome.mode]])
+    def add(self, step: Step) -> None:
+        for kind, value, player in step.acts:
+            plain = plain_tuning(value) if kind in ("tuning", "join") else value
+            self._write(act=kind, value=plain, **{"player": player} if player else {})
+        commands = step.commands[: len(step.outcomes)]
+        changed = {} if commands == self._commands else {"input": [*map(_plain_command, commands)]}
+        self._commands = commands
+        after = [at and [*(round(n, 7) for n in at[:-1]), at.mode] for at in step.outcomes]
+        self._write(**changed, after=after)
 
     def rewind(self, tick: int) -> None:
         self._write(rewind=tick)
@@ -73,7 +76,7 @@ class Recorder:
         self.stream.write(json.dumps(fields, separators=(",", ":")).encode() + b"\n")
 
 
-def _plain_tuning(tuning: Mapping[str, Any]) -> dict[str, Any]:
+def plain_tuning(tuning: Mapping[str, Any]) -> dict[str, Any]:
     """JSON has no infinity and no enums, so those go as text."""
     return {
         key: value if type(value) in (bool, int, float) and math.isfinite(value) else str(value)
@@ -134,7 +137,7 @@ class _Steps:
     def __init__(self) -> None:
         self.steps: list[Step] = []
         self._acts: list[Act] = []
-        self._command = IDLE
+        self._commands = (IDLE,) * LOCAL_PLAYERS
 
     def take(self, entry: Any) -> None:
         if not isinstance(entry, dict):
@@ -144,21 +147,38 @@ class _Steps:
                 raise ValueError("it rewinds to a tick that has not happened")
             del self.steps[entry["rewind"] :]
         elif "act" in entry:
-            if entry["act"] not in get_args(Kind):
-                raise ValueError(f"there is no act called {entry['act']!r}")
-            read = _ACT_VALUES.get(entry["act"])
-            self._acts.append(Act(entry["act"], read and read(entry["value"])))
+            self._acts.append(_act(entry))
         else:
             if "input" in entry:
-                (fields,) = entry["input"]
-                self._command = Command(**fields)
-                if not all(isinstance(n, str) for n in self._command.held | self._command.pressed):
-                    raise ValueError("an action's name must be text")
-            ((*numbers, mode),) = entry["after"]
-            x, y, z, vx, vy, vz = (finite(n, "a position or speed") for n in numbers)
-            outcome = Outcome(x, y, z, vx, vy, vz, str(mode))
-            self.steps.append(Step(tuple(self._acts), self._command, outcome))
+                given = (*map(_command, entry["input"]), *(IDLE,) * LOCAL_PLAYERS)
+                self._commands = given[:LOCAL_PLAYERS]
+            outcomes = tuple(None if at is None else _outcome(*at) for at in entry["after"])
+            if not (outcomes and outcomes[0]):
+                raise ValueError("it does not say where the first player is")
+            self.steps.append(Step(tuple(self._acts), self._commands, outcomes))
             self._acts = []
+
+
+def _act(entry: dict[str, Any]) -> Act:
+    kind, player = entry["act"], entry.get("player", 0)
+    if kind not in get_args(Kind):
+        raise ValueError(f"there is no act called {kind!r}")
+    if player not in range(kind in ("join", "leave"), LOCAL_PLAYERS):
+        raise ValueError(f"there is no player {player!r} to {kind}")
+    read = _ACT_VALUES.get(kind)
+    return Act(kind, read and read(entry["value"]), int(player))
+
+
+def _command(fields: dict[str, Any]) -> Command:
+    command = Command(**fields)
+    if not all(isinstance(name, str) for name in command.held | command.pressed):
+        raise ValueError("an action's name must be text")
+    return command
+
+
+def _outcome(*fields: Any) -> Outcome:
+    x, y, z, vx, vy, vz = (finite(number, "a position or speed") for number in fields[:-1])
+    return Outcome(x, y, z, vx, vy, vz, str(fields[-1]))
 
 
 def _level(text: str) -> str:
@@ -182,7 +202,7 @@ def _hashes(values: dict[str, Any]) -> dict[str, str]:
 
 
 _ACT_VALUES: dict[str, Callable[[Any], Any]] = {
-    "tuning": _tuning,
+    **dict.fromkeys(("tuning", "join"), _tuning),
     "modules": _hashes,
     **dict.fromkeys(("edit_level", "start_level"), _level),
     **dict.fromkeys(("visit", "place", "teleport"), lambda value: finite_pair(value, "a place")),

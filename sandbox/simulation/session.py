@@ -2,16 +2,20 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 from sandbox.files.problems import Problem, SandboxError
 from sandbox.files.text import read_text
 from sandbox.levels.model import Level
+from sandbox.motor.engine import Engine
 from sandbox.simulation.acts import Act, level_from, perform
 from sandbox.simulation.stage import Stage
-from sandbox.workspace.bindings import binding_warnings
 from sandbox.workspace.character import Character, all_keys, check_setting
+from sandbox.workspace.controls import Controls
 from sandbox.workspace.folder import EMPTY_CHARACTER, Workspace
 from sandbox.workspace.library import Library
 
@@ -24,7 +28,15 @@ def check_tick_rate(rate: int) -> None:
         raise SandboxError(f"the tick rate must be a whole number from 30 to 240, not {rate}")
 
 
+@dataclass
+class Player:
+    character: Character
+    settings: dict[str, Any]  # For this run only: they win over the character.
+
+
 class Session:
+    """`engine`, `character`, `settings` and `tuning` are those of the player being followed."""
+
     def __init__(
         self,
         workspace: str | Path = ".",
@@ -47,19 +59,22 @@ class Session:
         self.level_text = read_text(self.level_path) if level_text is None else level_text
         self.before_act: Callable[[Act], None] = lambda act: None
         self.library = Library(self.workspace.modules)
+        self.controls = Controls(self.workspace.controls, self.library)
         found = (
             EMPTY_CHARACTER if character is None else self.workspace.find("character", character)
         )
-        self.character = Character(found, self.library)
-        self.characters = [self.character]  # Every one opened, so that no unsaved edit is lost.
-        self.settings: dict[str, Any] = {}  # For this run only: they win over the character.
-        for key, value in (settings or {}).items():
-            if not self._is_for_broken_module(key):
-                self.settings.update([check_setting(self.library, key, value)])
-        self._file_problems: dict[str, Problem] = {}
-        self.stage = Stage(
-            level_from(self.level_text, self.level_path), self.tuning, players, int(tick_rate), seed
+        # Every one opened, so that no unsaved edit is lost.
+        self.characters = [Character(found, self.library)]
+        checked = dict(
+            check_setting(self.library, key, value)
+            for key, value in (settings or {}).items()
+            if not self._is_for_broken_module(key)
         )
+        self.players = [Player(self.characters[0], dict(checked)) for _ in range(players)]
+        self.followed = 0
+        self._file_problems: dict[Path, Problem] = {}
+        first = level_from(self.level_text, self.level_path)
+        self.stage = Stage(first, self.tuning_of(0), players, int(tick_rate), seed)
         self._install()
 
     def _is_for_broken_module(self, key: str) -> bool:
@@ -67,32 +82,54 @@ class Session:
         return name in self.library.modules and name not in self.library.classes
 
     @property
+    def engine(self) -> Engine:
+        """The followed player's; or the first's, at a time when that one is not playing."""
+        return self.stage.engines[self.followed if self.stage.is_playing(self.followed) else 0]
+
+    @property
+    def character(self) -> Character:
+        return self.players[self.engine.player].character
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return self.players[self.engine.player].settings
+
+    @property
     def tuning(self) -> dict[str, Any]:
+        return self.tuning_of(self.engine.player)
+
+    def tuning_of(self, number: int) -> dict[str, Any]:
         """The character's values and the settings, less any that a reloaded module cannot take."""
-        keys, tuning = all_keys(self.library), {}
-        for key, value in (self.character.values | self.settings).items():
+        keys, tuning, player = all_keys(self.library), {}, self.players[number]
+        for key, value in (player.character.values | player.settings).items():
             with suppress(KeyError, ValueError):
                 tuning[key] = keys[key].check(value)
         return tuning
 
     @property
+    def _characters_in_play(self) -> list[Character]:
+        return list(dict.fromkeys(player.character for player in self.players))
+
+    @property
     def folders(self) -> list[Path]:
         """Where a save can change what is running."""
-        return [self.workspace.modules, self.level_path.parent, self.character.path.parent]
+        paths = self.level_path, self.controls.path, *(c.path for c in self._characters_in_play)
+        return [self.workspace.modules, *(path.parent for path in paths)]
 
     @property
     def problems(self) -> list[Problem]:
-        seats = (seat for engine in self.stage.engines for seat in engine.roster.seats.values())
+        seats = (seat for engine in self.stage.playing for seat in engine.roster.seats.values())
         failures = [seat.failure for seat in seats if seat.failure]
-        return list(
-            dict.fromkeys([*self.library.problems, *failures, *self._file_problems.values()])
-        )
+        paths = self.level_path, *(character.path for character in self._characters_in_play)
+        files = [self._file_problems[path] for path in paths if path in self._file_problems]
+        return list(dict.fromkeys([*self.library.problems, *failures, *files]))
 
     @property
     def warnings(self) -> list[str]:
-        found = [*self.library.warnings, *binding_warnings(self.library)]
-        found += [*self.character.warnings, *self.stage.world.level.warnings]
-        for engine in self.stage.engines:
+        found = [*self.library.warnings, *self.controls.warnings]
+        found += [warning for c in self._characters_in_play for warning in c.warnings]
+        found += self.stage.world.level.warnings
+        for engine in self.stage.playing:
             found += engine.roster.missing_needs
             for seat in engine.roster.seats.values():
                 found += [
@@ -101,8 +138,9 @@ class Session:
                 ]
         return list(dict.fromkeys(found))
 
-    def set(self, key: str, value: object) -> None:
-        self.settings.update([check_setting(self.library, key, value)])
+    def set(self, key: str, value: object, player: int | None = None) -> None:
+        settings = self.settings if player is None else self.players[player].settings
+        settings.update([check_setting(self.library, key, value)])
         self.retune()
 
     def edit(self, key: str, value: object) -> None:
@@ -114,7 +152,16 @@ class Session:
         self.retune()
 
     def retune(self) -> None:
-        self.act(Act("tuning", self.tuning))
+        for player in range(len(self.players)):
+            self.act(Act("tuning", self.tuning_of(player), player))
+
+    def join(self, player: int, settings: Mapping[str, Any] | None = None) -> None:
+        """A newcomer starts as the first player's character. One who returns keeps their own."""
+        while len(self.players) <= player:
+            self.players.append(Player(self.players[0].character, dict(self.players[0].settings)))
+        if settings is not None:
+            self.players[player].settings = dict(settings)
+        self.act(Act("join", self.tuning_of(player), player))
 
     def act(self, act: Act) -> None:
         """Do something to the stage between ticks, in a way that can be recorded."""
@@ -125,17 +172,17 @@ class Session:
 
     def repeat(self, act: Act) -> None:
         """Do what a recording did."""
-        if act.kind == "tuning":
-            self.impose(act.value)
+        if act.kind == "join":
+            self.join(act.player, act.value)
+        elif act.kind == "tuning" and act.player < len(self.players):
+            self.players[act.player].settings = dict(act.value)
+            self.retune()
         elif act.kind != "modules":
             self.act(act)
 
-    def impose(self, tuning: Mapping[str, Any]) -> None:
-        self.settings = dict(tuning)
-        self.retune()
-
     def _install(self) -> None:
-        self.stage.install(self.library.modules, self.library.package, self.tuning)
+        tunings = map(self.tuning_of, range(len(self.players)))
+        self.stage.install(self.library.modules, self.library.package, *tunings)
         self.act(Act("modules", self.library.hashes))
         self.retune()
 
@@ -146,15 +193,15 @@ class Session:
             self.characters.append(character)
         else:
             character.reread()
-        self.character = character
-        self._file_problems.pop("character", None)
+        self.players[self.engine.player].character = character
+        self._file_problems.pop(path, None)
         self.retune()
 
     def open_level(self, path: Path) -> None:
         level_from(text := read_text(path), path)
         self.act(Act("start_level", text))
         self.level_path = path
-        self._file_problems.pop("level", None)
+        self._file_problems.pop(path, None)
 
     def reload(self, paths: Iterable[Path] | None = None) -> list[str]:
         """Take in these saved files, or all, and return the names of those that changed.
@@ -166,24 +213,30 @@ class Session:
         failed = [name for roster in rosters for name, seat in roster.seats.items() if seat.failure]
         changed = [f"{name}.py" for name in self.library.refresh(saved, retry=failed)]
         if changed:
-            self.character.match_modules()
+            for character in self._characters_in_play:
+                character.match_modules()
             self._install()
         # New code may have brought the parameter that a character was refused for.
-        retry = bool(changed) and "character" in self._file_problems
-        for kind, path in (("character", self.character.path), ("level", self.level_path)):
-            if saved is None or path in saved or (retry and kind == "character"):
+        retry = self._file_problems.keys() - {self.level_path} if changed else set()
+        readers: dict[Path, Callable[[], bool]] = {
+            **{c.path: partial(self._reload_character, c) for c in self._characters_in_play},
+            self.level_path: self._reload_level,
+            self.controls.path: self.controls.reread,
+        }
+        for path, read in readers.items():
+            if saved is None or path in saved or path in retry:
                 try:
-                    if self._reload_level() if kind == "level" else self._reload_character():
-                        changed.append(path.name)
-                    self._file_problems.pop(kind, None)
+                    changed += [path.name] if read() else []
+                    self._file_problems.pop(path, None)
                 except SandboxError as error:
-                    self._file_problems[kind] = error.problem
+                    self._file_problems[path] = error.problem
         return changed
 
-    def _reload_character(self) -> bool:
-        keys = self.character.reread()
-        for key in keys:  # The newest word on a key is the file's.
-            self.settings.pop(key, None)
+    def _reload_character(self, character: Character) -> bool:
+        keys = character.reread()
+        for player, key in product(self.players, keys):
+            if player.character is character:  # The newest word on a key is the file's.
+                player.settings.pop(key, None)
         self.retune()
         return bool(keys)
 

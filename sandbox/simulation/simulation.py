@@ -79,7 +79,8 @@ class Simulation:
 
     def set(self, key: str, value: object) -> None:
         """Change a character key from now on, as in `set("body.physics", "dynamic")`."""
-        self._session.set(key, value)
+        for player in range(len(self.players)):
+            self._session.set(key, value, player)
 
     def respawn(self, player: int = 0) -> None:
         self._stage.respawn(player, "asked")
@@ -98,4 +99,6 @@ class Simulation:
 
     def restore(self, snapshot: Snapshot) -> None:
         """Go back to a snapshot. Code and tuning stay as they are now."""
+        if len(snapshot.players) != len(self.players):
+            raise ValueError("this snapshot has another number of players")
         self._stage.restore(snapshot)

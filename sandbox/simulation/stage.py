@@ -16,6 +16,7 @@ from sandbox.physics.world import World, WorldState
 from sandbox.simulation.course import Progress, judge
 
 KEYFRAME_SECONDS = 2
+LOCAL_PLAYERS = 4
 
 
 class Outcome(NamedTuple):
@@ -36,13 +37,14 @@ class Snapshot:
 
     tick: int
     world: WorldState
-    players: tuple[EngineState, ...]
+    players: tuple[EngineState | None, ...]  # None for one who was not playing.
     progress: tuple[Progress, ...]
 
     def rough_size(self) -> int:
         """Return about how many bytes it keeps alive."""
-        seats = [seat for player in self.players for seat, _, _ in player.modules[0].values()]
-        pickled = sum(len(player.motor.data) for player in self.players)
+        players = list(filter(None, self.players))
+        seats = [seat for player in players for seat, _, _ in player.modules[0].values()]
+        pickled = sum(len(player.motor.data) for player in players)
         return (
             2000
             + pickled
@@ -58,11 +60,14 @@ class Stage:
         self.clock = Clock(tick_rate)
         self.world = World(level, self.clock)
         self.engines = [Engine(self.world, player, tuning, seed) for player in range(players)]
+        self.playing = list(self.engines)  # Those who leave keep their number, and their past.
         self.progress = [Progress() for _ in self.engines]
+        self._seed = seed
+        self._code: tuple[Mapping[str, ModuleCode], str] = {}, ""
         self.restart()
 
     def step(self, commands: Sequence[Command]) -> None:
-        engines = self.engines
+        engines = self.playing
         for engine in engines:
             engine.tick(commands[engine.player])
         self.world.step()
@@ -82,23 +87,46 @@ class Stage:
             mover.x, mover.y, mover.z, *mover.world_velocity(), vertical, engine.roster.active.name
         )
 
+    def outcomes(self) -> tuple[Outcome | None, ...]:
+        return tuple(self.outcome(e.player) if e in self.playing else None for e in self.engines)
+
+    def is_playing(self, player: int) -> bool:
+        return any(engine.player == player for engine in self.playing)
+
+    def join(self, player: int, tuning: Tuning) -> None:
+        """Bring in a new player, beside the first."""
+        self.leave(player)
+        while len(self.engines) <= player:
+            self.engines.append(Engine(self.world, len(self.engines), tuning, self._seed))
+            self.progress.append(Progress())
+        engine = self.engines[player] = Engine(self.world, player, tuning, self._seed)
+        engine.install(*self._code, tuning)
+        self.progress[player] = Progress(self.progress[0].checkpoint)
+        self.playing = [e for e in self.engines if e is engine or e in self.playing]
+        host = self.engines[0].motor
+        beside = host.position - host.facing * engine.config.body.width * 1.5 * player
+        in_the_way = host.raycast(host.center, -host.facing, host.position.get_distance(beside))
+        engine.respawn(host.position if in_the_way else beside)
+
+    def leave(self, player: int) -> None:
+        self.playing = [engine for engine in self.playing if engine.player != player]
+        self.world.solver.dismiss(player)
+
     def respawn(self, player: int, cause: str) -> None:
         progress = self.progress[player]
         progress.respawns += 1
-        progress.last_death = cause
+        progress.last_death, progress.died_at = cause, self.engines[player].motor.position
         self.engines[player].respawn(progress.checkpoint or self.world.level.spawn)
 
     def restart(self) -> None:
-        for engine in self.engines:
+        for engine in self.playing:
             engine.respawn(self.world.level.spawn)
 
-    def install(self, modules: Mapping[str, ModuleCode], package: str, tuning: Tuning) -> None:
-        for engine in self.engines:
+    def install(self, modules: Mapping[str, ModuleCode], package: str, *tunings: Tuning) -> None:
+        """Take in the modules, with a tuning for each player."""
+        self._code = modules, package
+        for engine, tuning in zip(self.engines, tunings, strict=True):
             engine.install(modules, package, tuning)
-
-    def retune(self, tuning: Tuning) -> None:
-        for engine in self.engines:
-            engine.retune(tuning)
 
     def start_level(self, level: Level) -> None:
         self._build_world(level)
@@ -108,9 +136,9 @@ class Stage:
     def edit_level(self, level: Level) -> None:
         """Rebuild the level around the players, who keep their place, motion and state."""
         if level.view is not self.world.view:
-            places = [engine.motor.position for engine in self.engines]
+            places = [engine.motor.position for engine in self.playing]
             self.start_level(level)
-            for engine, place in zip(self.engines, places, strict=True):
+            for engine, place in zip(self.playing, places, strict=True):
                 engine.respawn(place)
             return
         before = self.snapshot(exact=False)
@@ -123,19 +151,22 @@ class Stage:
             engine.enter_world(self.world)
 
     def snapshot(self, exact: bool = True) -> Snapshot:
-        players = tuple(engine.save() for engine in self.engines)
+        players = tuple(e.save() if e in self.playing else None for e in self.engines)
         progress = tuple(replace(progress) for progress in self.progress)
         return Snapshot(self.clock.tick, self.world.save(exact), players, progress)
 
     def restore(self, snapshot: Snapshot) -> None:
         level = snapshot.world.level
-        if len(snapshot.players) != len(self.engines) or level.view is not self.world.view:
+        if len(snapshot.players) > len(self.engines) or level.view is not self.world.view:
             raise ValueError("this snapshot has another view or another number of players")
         self.clock.tick = snapshot.tick
         self.world.restore(snapshot.world)
-        self.progress = [replace(progress) for progress in snapshot.progress]
+        self.progress[: len(snapshot.progress)] = map(replace, snapshot.progress)
         edited = level is not self.world.level and level != self.world.level
-        for engine, state in zip(self.engines, snapshot.players, strict=True):
-            engine.restore(state)
-            if edited:
-                engine.mover.adapt_to_edit()
+        self.playing = []
+        for engine, state in zip(self.engines, snapshot.players, strict=False):
+            if state:
+                self.playing.append(engine)
+                engine.restore(state)
+                if edited:
+                    engine.mover.adapt_to_edit()

@@ -1,14 +1,15 @@
 """The recent past, tick by tick: to look at, to go back to, and to play again under new rules."""
 
 from collections import deque
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from sandbox.motor.arbitration import Verdict, modifier_verdicts
 from sandbox.motor.config import Tuning
+from sandbox.motor.engine import Engine
 from sandbox.motor.input import IDLE, Command
 from sandbox.simulation.acts import EDITS, Act
-from sandbox.simulation.recording import Recorder
+from sandbox.simulation.recording import Recorder, Step
 from sandbox.simulation.session import Session
 from sandbox.simulation.stage import Outcome, Snapshot
 
@@ -16,17 +17,23 @@ SECONDS = 90
 _MOST_BYTES = 120_000_000  # A level full of props, or a hoarding module, gets a shorter past.
 
 
+class Turn(NamedTuple):
+    """One player's part in a tick."""
+
+    outcome: Outcome
+    contenders: list[Verdict]
+    modifiers: list[Verdict]
+    tuning: Tuning
+
+
 class Frame(NamedTuple):
     """One tick: what went in, and how things stood after it."""
 
     tick: int
     acts: tuple[Act, ...]
-    command: Command
-    outcome: Outcome
-    contenders: list[Verdict]
-    modifiers: list[Verdict]
+    commands: tuple[Command, ...]
+    turns: dict[int, Turn]  # Of those who were playing.
     snapshot: Snapshot
-    tuning: Tuning
     hashes: dict[str, str]
     size: int
 
@@ -43,15 +50,15 @@ class Timeline:
         self._acts: list[Act] = []
         self._size = 0
         session.before_act = self._note
-        self._keep(IDLE)
+        self._keep((IDLE,) * len(self._stage.engines))
 
-    def step(self, command: Command) -> None:
+    def step(self, commands: tuple[Command, ...]) -> None:
         self.take_over()
         if self.frames and self.frames[-1].snapshot.world.level.view is not self._stage.world.view:
             self._forget()
-        self._stage.step((command,))
-        self.recorder.add(self._acts, command, self._stage.outcome())
-        self._keep(command)
+        self._stage.step(commands)
+        self.recorder.add(Step(tuple(self._acts), commands, self._stage.outcomes()))
+        self._keep(commands)
 
     def between(self, first: int, last: int) -> list[Frame]:
         start = self.frames[0].tick if self.frames else 0
@@ -75,7 +82,8 @@ class Timeline:
         self.recorder.rewind(frame.tick)
         # Today's rules hold from here on, whatever they were then.
         session = self._session
-        self._acts = [Act("modules", session.library.hashes), Act("tuning", session.tuning)]
+        self._acts = [Act("modules", session.library.hashes)]
+        self._acts += [Act("tuning", e.tuning, e.player) for e in self._stage.playing]
         if frame.snapshot.world.level != self._stage.world.level:
             self._acts.append(Act("edit_level", session.level_text))
         session.act(Act("settle"))  # Most frames hold the props' poses, but not the solver.
@@ -85,24 +93,29 @@ class Timeline:
             self.take_over()
         if act.kind == "start_level":
             self._forget()
-        if self._acts and act.kind == self._acts[-1].kind == "tuning":  # A slider in motion.
-            self._acts.pop()
+        if act.kind == "tuning":  # Of a slider in motion, only where it stops matters.
+            for earlier in takewhile(lambda earlier: earlier.kind == "tuning", self._acts[::-1]):
+                if earlier.player == act.player:
+                    self._acts = [kept for kept in self._acts if kept is not earlier]
         self._acts.append(act)
 
     def _forget(self) -> None:
         self.frames.clear()
         self._size = 0
 
-    def _keep(self, command: Command) -> None:
-        stage, engine, frames = self._stage, self._stage.engines[0], self.frames
-        contenders, modifiers = engine.motor.contenders, modifier_verdicts(engine.roster)
-        if frames and (contenders, modifiers) == (frames[-1].contenders, frames[-1].modifiers):
-            contenders, modifiers = frames[-1].contenders, frames[-1].modifiers
+    def _turn(self, engine: Engine) -> Turn:
+        verdicts = engine.motor.contenders, modifier_verdicts(engine.roster)
+        last = self.frames[-1].turns.get(engine.player) if self.frames else None
+        if last and verdicts == (last.contenders, last.modifiers):  # Then keep only one copy.
+            verdicts = last.contenders, last.modifiers
+        return Turn(self._stage.outcome(engine.player), *verdicts, engine.tuning)
+
+    def _keep(self, commands: tuple[Command, ...]) -> None:
+        stage, frames = self._stage, self.frames
+        turns = {engine.player: self._turn(engine) for engine in stage.playing}
         snapshot, hashes = stage.snapshot(exact=False), self._session.library.hashes
-        frame = Frame(
-            stage.clock.tick, tuple(self._acts), command, stage.outcome(), contenders, modifiers,
-            snapshot, engine.tuning, hashes, snapshot.rough_size(),
-        )  # fmt: skip
+        acts, size = tuple(self._acts), snapshot.rough_size()
+        frame = Frame(stage.clock.tick, acts, commands, turns, snapshot, hashes, size)
         self._acts = []
         frames.append(frame)
         self._size += frame.size

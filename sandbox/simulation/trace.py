@@ -15,7 +15,7 @@ def trace_rows(stage: Stage) -> list[dict[str, Any]]:
         for thing in stage.world.named_movers
         if not thing.gone
     }
-    return [_row(engine) | {"things": things} for engine in stage.engines]
+    return [_row(engine) | {"things": things} for engine in stage.playing]
 
 
 def _row(engine: Engine) -> dict[str, Any]:

@@ -14,8 +14,8 @@ from sandbox.motor.input import DIRECTIONS, Command
 from sandbox.motor.module import MovementModule
 from sandbox.physics.bodies import BODIES
 from sandbox.simulation.stage import Stage
-from sandbox.workspace.bindings import binding_warnings
 from sandbox.workspace.character import Character
+from sandbox.workspace.controls import Controls
 from sandbox.workspace.folder import Workspace
 from sandbox.workspace.library import Library
 
@@ -41,7 +41,9 @@ class Findings:
 
 def check_workspace(workspace: Workspace) -> Findings:
     library = Library(workspace.modules)
-    found = Findings(library.problems, warnings=[*library.warnings, *binding_warnings(library)])
+    controls = Controls(workspace.controls, library)
+    found = Findings(library.problems, warnings=[*library.warnings, *controls.warnings])
+    found.file_problems += [controls.problem] if controls.problem else []
     characters, levels = workspace.listing("character"), workspace.listing("level")
     found.counts = {
         "module": len(library.modules),

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sandbox.files.toml import describe
 from sandbox.levels.model import Level
 from sandbox.motor.config import Tuning
+from sandbox.motor.engine import Engine
 from sandbox.simulation.acts import EDITS, perform
 from sandbox.simulation.playback import changed_files, difference
 from sandbox.simulation.stage import Outcome, Stage
@@ -21,6 +22,11 @@ _NOTICEABLE = 1e-4  # m and m/s
 class Stretch(NamedTuple):
     frames: Sequence[Frame]
     lead_in: Sequence[Frame] = ()  # From the last frame that holds the solver, up to the first.
+    player: int = 0  # Who plays in every one of the frames.
+
+    @property
+    def path(self) -> list[Outcome]:
+        return [frame.turns[self.player].outcome for frame in self.frames]
 
 
 @dataclass
@@ -37,60 +43,64 @@ class Haunter:
         self._library = library
         self._rate = tick_rate
         self._stage: Stage | None = None
+        self._tunings: Sequence[Tuning] = ()
 
     def simulate(
-        self, stretch: Stretch, level: Level, tuning: Tuning, ghost: Ghost
+        self, stretch: Stretch, level: Level, tunings: Sequence[Tuning], ghost: Ghost
     ) -> Iterator[None]:
-        """Fill in `ghost`, yielding after every tick."""
-        if self._stage is None or self._stage.world.level is not level:
-            self._stage = Stage(level, tuning, players=1, tick_rate=self._rate, seed=0)
-        stage, (first, *rest) = self._stage, stretch.frames
-        stage.install(self._library.modules, self._library.package, tuning)
+        """Fill in `ghost`, yielding after every tick. Everyone plays: they share the props."""
+        stage, player, (first, *rest) = self._stage, stretch.player, stretch.frames
+        if stage is None or stage.world.level is not level or len(stage.engines) != len(tunings):
+            stage = self._stage = Stage(level, tunings[0], len(tunings), self._rate, seed=0)
+        self._tunings = tunings
+        stage.install(self._library.modules, self._library.package, *tunings)
         # Only a run from a keyframe repeats the props' every bit. If the edit has already
         # changed that run-up, start from the marked tick as it was: that is the attempt.
         stage.restore((stretch.lead_in or [first])[0].snapshot)
         for frame in stretch.lead_in[1:]:
             self._repeat(stage, frame)
             yield
-        if stage.outcome() != first.outcome:
+        if any(stage.outcome(who) != turn.outcome for who, turn in first.turns.items()):
             stage.restore(first.snapshot)
-        ghost.path.append(first.outcome)
+        ghost.path.append(first.turns[player].outcome)
         for index, frame in enumerate(rest, start=1):
             self._repeat(stage, frame)
-            ghost.path.append(outcome := stage.outcome())
-            if ghost.differs_at is None and outcome != frame.outcome:
-                self._compare(stage, frame, index, ghost)
+            ghost.path.append(outcome := stage.outcome(player))
+            if ghost.differs_at is None and outcome != frame.turns[player].outcome:
+                self._compare(stage.engines[player], frame, index, ghost)
             yield
         # A longer jump is still in the air when the stretch ends, and its landing is the point.
         for _ in range(_RUN_ON_SECONDS * self._rate if ghost.differs_at else 0):
-            if stage.engines[0].mover.grounded:
+            if stage.engines[player].mover.grounded:
                 break
-            stage.step((stretch.frames[-1].command,))
-            ghost.path.append(stage.outcome())
+            stage.step(stretch.frames[-1].commands)
+            ghost.path.append(stage.outcome(player))
             yield
 
     def _repeat(self, stage: Stage, frame: Frame) -> None:
         for act in frame.acts:
-            if act.kind not in (*EDITS, "start_level"):
+            if act.kind == "join":
+                stage.join(act.player, self._tunings[act.player])
+            elif act.kind not in (*EDITS, "start_level"):
                 perform(stage, act)
-        stage.step((frame.command,))
+        stage.step(frame.commands)
 
-    def _compare(self, stage: Stage, frame: Frame, index: int, ghost: Ghost) -> None:
-        if what := difference(frame.outcome, ghost.path[index], _NOTICEABLE):
-            causes = ", ".join(self._changes_since(frame, stage))
+    def _compare(self, engine: Engine, frame: Frame, index: int, ghost: Ghost) -> None:
+        if what := difference(frame.turns[engine.player].outcome, ghost.path[index], _NOTICEABLE):
+            causes = ", ".join(self._changes_since(frame, engine))
             ghost.differs_at, ghost.why = index, f"{what} ({causes})" if causes else what
 
-    def _changes_since(self, frame: Frame, stage: Stage) -> Iterator[str]:
-        engine, keys = stage.engines[0], all_keys(self._library)
+    def _changes_since(self, frame: Frame, engine: Engine) -> Iterator[str]:
+        tuning, keys = frame.turns[engine.player].tuning, all_keys(self._library)
         yield from (f"{seat.name} failed" for seat in engine.roster.seats.values() if seat.failure)
         if files := changed_files(frame.hashes, self._library.hashes):
             yield files
-        if frame.snapshot.world.level != stage.world.level:
+        if frame.snapshot.world.level != engine.world.level:
             yield "the level has changed"
         changes = [
             f"{key.removeprefix('modules.')} was {describe(old)}, is {describe(new)}"
             for key, declared in keys.items()
-            if (old := frame.tuning.get(key, declared.default))
+            if (old := tuning.get(key, declared.default))
             != (new := engine.tuning.get(key, declared.default))
         ]
         yield from changes if len(changes) <= 2 else [f"{len(changes)} keys differ"]

@@ -1,15 +1,18 @@
 """The controls that actions can be bound to, and the ways in which bindings go wrong."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Literal, NamedTuple
 
 from sandbox.files.problems import unknown
 from sandbox.levels.model import View
-from sandbox.motor.input import CORE_ACTIONS
+from sandbox.motor.input import CORE_ACTIONS, DIRECTIONS, Binding
 from sandbox.workspace.library import Library
 
-MOVE_KEYS = {
-    "left": "left", "right": "right", "up": "up", "down": "down",
-    "a": "left", "d": "right", "w": "up", "s": "down",
+Device = Literal["key", "pad"]
+
+MOVES = {
+    "left": Binding("a", "dpleft"), "right": Binding("d", "dpright"),
+    "up": Binding("w", "dpup"), "down": Binding("s", "dpdown"),
 }  # fmt: skip
 # SDL's names, in the order of its button numbers.
 PAD_BUTTONS = (
@@ -18,34 +21,49 @@ PAD_BUTTONS = (
     "paddle1", "paddle2", "paddle3", "paddle4", "touchpad",
 )  # fmt: skip
 PAD_TRIGGERS = ("lefttrigger", "righttrigger")
-MOVE_BUTTONS = {"dpleft": "left", "dpright": "right", "dpup": "up", "dpdown": "down"}
+PAD_CONTROLS = (*PAD_BUTTONS, *PAD_TRIGGERS)
+
+_MENU = "the menu"
 
 
-def binding_warnings(library: Library) -> Iterator[str]:
-    """Describe unknown buttons, and controls that would do two things at once."""
-    users: dict[str, dict[str, None]] = {}
-    for kind, controls in (("key", MOVE_KEYS), ("pad button", MOVE_BUTTONS)):
-        users |= {
-            f"{kind} {control!r}": {f"moving {way}": None} for control, way in controls.items()
-        }
-    users |= {"key 'escape'": {"the menu": None}, "pad button 'start'": {"the menu": None}}
-    actions = library.actions
-    for action, binding in actions.items():
-        for kind, control in (("key", binding.key), ("pad button", binding.pad)):
-            if control:
-                users.setdefault(f"{kind} {control.lower()!r}", {})[action] = None
-        if binding.pad and binding.pad.lower() not in (known := (*PAD_BUTTONS, *PAD_TRIGGERS)):
-            yield f"{action}: {unknown('pad button', binding.pad, known)}"
-    for control, names in users.items():
-        clashes = (
-            " and ".join(together)
-            for view in View
-            if len(together := [name for name in names if _is_used_in(view, name, library)]) > 1
-        )
-        yield from (f"{pair} clash: both are on {control}" for pair in dict.fromkeys(clashes))
+class Clash(NamedTuple):
+    device: Device
+    control: str
+    actions: tuple[str, ...]
+
+    def __str__(self) -> str:
+        names = " and ".join(f"moving {a}" if a in DIRECTIONS else a for a in self.actions)
+        kind = "key" if self.device == "key" else "pad button"
+        return f"{names} clash: both are on {kind} {self.control!r}"
+
+
+def clashes(bindings: Mapping[str, Binding], library: Library) -> list[Clash]:
+    """Return the controls that would do two things at once. The arrow keys always move."""
+    fixed = [(way, Binding(way)) for way in DIRECTIONS] + [(_MENU, Binding("escape", "start"))]
+    users: dict[tuple[Device, str], dict[str, None]] = {}
+    for action, binding in (*fixed, *bindings.items()):
+        if binding.key:
+            users.setdefault(("key", binding.key.lower()), {})[action] = None
+        if binding.pad:
+            users.setdefault(("pad", binding.pad.lower()), {})[action] = None
+    found = (
+        Clash(*control, tuple(name for name in names if _is_used_in(view, name, library)))
+        for control, names in users.items()
+        if len(names) > 1
+        for view in View
+    )
+    return [clash for clash in dict.fromkeys(found) if len(clash.actions) > 1]
+
+
+def binding_warnings(bindings: Mapping[str, Binding], library: Library) -> Iterator[str]:
+    for action, binding in bindings.items():
+        if binding.pad and binding.pad.lower() not in PAD_CONTROLS:
+            yield f"{action}: {unknown('pad button', binding.pad, PAD_CONTROLS)}"
+    yield from map(str, clashes(bindings, library))
+    defaults = library.actions
     for name, cls in library.classes.items():
         for action, binding in cls.actions.items():
-            if binding != actions[action]:
+            if binding != defaults[action] == bindings[action]:
                 owner = "the motor's" if action in CORE_ACTIONS else "an earlier module's"
                 yield f"{name}'s binding for {action} clashes with {owner}, which is used"
 

@@ -8,10 +8,10 @@ from typing import Any
 from sandbox.files.problems import SandboxError, did_you_mean, unknown
 from sandbox.files.text import find_name, read_text
 from sandbox.files.toml import Address, TomlFile
+from sandbox.files.toml_writer import write_edits
 from sandbox.motor.config import CORE_KEYS, SECTIONS
 from sandbox.motor.parameters import Param, parameters_of
 from sandbox.motor.seat import module_keys
-from sandbox.workspace.character_writer import write_character
 from sandbox.workspace.library import Library
 
 Edits = dict[str, Any]  # None stands for "whatever the default is".
@@ -113,12 +113,12 @@ class Character:
         self, file: TomlFile, warnings: list[str]
     ) -> Iterator[tuple[str, Address, dict[str, Any], Mapping[str, Param]]]:
         root = file.table(file.root, (), (*SECTIONS, "modules"))
-        modules = _any_table(file, root.pop("modules", {}), ("modules",))
+        modules = file.any_table(root.pop("modules", {}), ("modules",))
         for name, table in root.items():
-            yield name, (name,), _any_table(file, table, (name,)), parameters_of(SECTIONS[name])
+            yield name, (name,), file.any_table(table, (name,)), parameters_of(SECTIONS[name])
         classes = self._library.classes
         for written, entry in modules.items():
-            table = _any_table(file, entry, ("modules", written))
+            table = file.any_table(entry, ("modules", written))
             if found := find_name(written, classes):
                 yield f"modules.{found}", ("modules", written), table, module_keys(classes[found])
             elif not find_name(written, self._library.modules):  # A file may simply be deleted.
@@ -154,7 +154,7 @@ class Character:
             if path == self.path and path.exists():
                 raise
         edits = {key: value for key, value in self.edits.items() if self._would_load(key, value)}
-        write_character(self.path, self._file.text, edits, path)
+        write_edits(self.path, self._file.text, edits, path)
         self.path, self.edits = path, {}
         self.reread(lenient=True)
 
@@ -168,7 +168,3 @@ class Character:
         except SandboxError:
             return False
         return True
-
-
-def _any_table(file: TomlFile, value: object, address: Address) -> dict[str, Any]:
-    return file.table(value, address, value if isinstance(value, dict) else ())

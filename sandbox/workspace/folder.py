@@ -23,6 +23,7 @@ class Workspace:
         self.root = self.folder if own else BUNDLED
         self.is_borrowed = not own or self.root == _INSTALLED
         self.modules = self.root / "modules"
+        self.controls = self.root / "configs" / "controls.toml"
 
     def configs(self, kind: str) -> Path:
         """Return the folder for each `kind`: "level" or "character"."""

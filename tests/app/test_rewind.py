@@ -82,8 +82,10 @@ def test_scrubbing_shows_each_tick_as_it_was_even_after_edits(player, transport,
     for tick in (150, 30, 199, 121):
         transport.seek(tick)
         shown, frame = trace_rows(player.session.stage)[0], transport.timeline.past
-        assert shown | {"contenders": [v._asdict() for v in frame.contenders]} == rows[tick]
-        assert frame.command.move == (-1, 0)
+        assert (
+            shown | {"contenders": [v._asdict() for v in frame.turns[0].contenders]} == rows[tick]
+        )
+        assert frame.commands[0].move == (-1, 0)
 
 
 def test_the_mouse_scrubs_and_marks(player, transport):
@@ -109,7 +111,7 @@ def test_with_no_edit_the_ghost_is_the_same_bits_among_crates(player, transport,
     into_the_crates(player)
     player.tap("return")
     transport.mark_between(start + 2, 200)
-    assert ghost_of(player, transport).path == [frame.outcome for frame in transport.stretch.frames]
+    assert ghost_of(player, transport).path == transport.stretch.path
 
 
 def test_the_ghost_redraws_on_tuning_module_and_level_edits_and_says_why(
@@ -125,10 +127,7 @@ def test_the_ghost_redraws_on_tuning_module_and_level_edits_and_says_why(
         transport.stretch.frames[ghost.differs_at].tick == 143
         and "jump.height was 2.4, is 4" in ghost.why
     )
-    assert (
-        max(at.y for at in ghost.path)
-        > max(frame.outcome.y for frame in transport.stretch.frames) + 1
-    )
+    assert max(at.y for at in ghost.path) > max(at.y for at in transport.stretch.path) + 1
 
     (tmp_path / "modules/hop.py").write_text(HOP)
     player.until(lambda: "hop won instead of walk" in transport.ghost.why)

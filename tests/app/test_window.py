@@ -40,7 +40,7 @@ def test_drawing_is_smooth_between_ticks_at_144_hz(player):
     seen = []
     for _ in range(40):
         player.frames(1, dt=1 / 144)
-        seen.append(player.screen.scene.drawn_at.x)
+        seen.append(player.screen.scene.actors[0].at.x)
     assert all(a - b == approx(6.5 / 144) for a, b in pairwise(seen))
 
 

@@ -88,7 +88,7 @@ def test_a_script_keeps_taps_and_odd_names_stay_one_word(tmp_path):
         Command(held={"wall run"}),
     ]
     script = as_script(
-        Recording(tmp_path, 60, "", {}, {}, [Step((), command) for command in commands])
+        Recording(tmp_path, 60, "", {}, {}, [Step((), (command,)) for command in commands])
     )
     assert list(parse_script(script, ["jump", "wall run"])) == commands
 

@@ -2,7 +2,7 @@
 
 import io
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import pygame
@@ -60,6 +60,12 @@ class Canvas:
         self.box(rect, theme.mix(theme.RAISED, theme.TEXT, 0.12), radius=5)
         self.text(label, rect.center, 14, style="bold", anchor="center")
         return rect
+
+    def prompts(self, pairs: Iterable[tuple[str, str]], left: float, middle: float) -> None:
+        """Draw a row of controls, each with what it does."""
+        for control, meaning in pairs:
+            left = self.keycap(control, left, middle).right + self.px(7)
+            left = self.text(meaning, (left, middle), 16, theme.MUTED).right + self.px(20)
 
     def line(self, a: Point, b: Point, color: Color, width: float = 2) -> None:
         if not (self._limits.collidepoint(a) and self._limits.collidepoint(b)):

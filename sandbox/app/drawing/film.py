@@ -6,6 +6,7 @@ from pathlib import Path
 import pygame
 from PIL import Image
 
+from sandbox.app import display
 from sandbox.app.drawing import theme
 from sandbox.files.text import write_atomically
 
@@ -20,9 +21,7 @@ class Film:
 
     def shoot(self, progress: float) -> None:
         """Add the window as it is, with a bar along the top to show how far the film has got."""
-        surface = pygame.display.get_surface()
-        assert surface
-        small = pygame.transform.smoothscale(surface, _SIZE)
+        small = pygame.transform.smoothscale(display.surface(), _SIZE)
         small.fill(theme.ACCENT, (0, 0, _SIZE[0] * progress, 3))
         image = Image.frombytes("RGB", _SIZE, pygame.image.tobytes(small, "RGB"))
         self._frames.append(

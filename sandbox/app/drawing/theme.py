@@ -6,6 +6,8 @@ from typing import Any
 
 import pygame
 
+from sandbox.motor.roster import WALK
+
 Color = tuple[int, int, int]
 
 SKY: Color = 22, 28, 42
@@ -40,9 +42,19 @@ FONT_FILES = {
 class ModeColors(dict[str, Color]):
     """Gives each mode the next colour when it is first seen, so that none ever changes."""
 
+    def __init__(self, first: str = WALK) -> None:
+        super().__init__({first: _MODE_COLORS[0]})
+
     def __missing__(self, name: str) -> Color:
         self[name] = _MODE_COLORS[len(self) % len(_MODE_COLORS)]
         return self[name]
+
+
+class OneColor(ModeColors):
+    """For a blind test, in which colour must not give the mode away."""
+
+    def __missing__(self, name: str) -> Color:
+        return _MODE_COLORS[0]
 
 
 def mix(a: Color, b: Color, share: float) -> Color:

@@ -1,185 +1,173 @@
-"""Turns the keyboard, the mouse and any gamepads into one `Command` a tick."""
+"""Says whose each pad is, and turns every player's devices into one `Command` a tick."""
 
-import math
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator
+from pathlib import Path
 
 import pygame
 from pygame._sdl2 import controller
 from pymunk import Vec2d
 
+from sandbox.app.input.mappings import start_controllers
+from sandbox.app.input.pad_events import (
+    PAD_DOWN,
+    PAD_NUDGE,
+    PAD_PLUGGED,
+    PAD_UNPLUGGED,
+    PAD_UP,
+    PadEvents,
+)
+from sandbox.app.input.pads import Pad, shape_stick
+from sandbox.app.input.prompts import XBOX, key_label
 from sandbox.files.problems import did_you_mean
 from sandbox.levels.model import Point
-from sandbox.motor.input import DIRECTIONS, HELD_FROM, Binding, Command
-from sandbox.workspace.bindings import MOVE_BUTTONS, MOVE_KEYS, PAD_BUTTONS, PAD_TRIGGERS
+from sandbox.motor.engine import Engine
+from sandbox.motor.input import DIRECTIONS, Binding, Command
+from sandbox.simulation.stage import LOCAL_PLAYERS
+from sandbox.workspace.controls import Controls
 
-DEAD_ZONE = 0.2
-_TRIGGER_AXES = dict(
-    zip(
-        (pygame.CONTROLLER_AXIS_TRIGGERLEFT, pygame.CONTROLLER_AXIS_TRIGGERRIGHT),
-        PAD_TRIGGERS,
-        strict=True,
-    )
-)
 _NAMED_KEYS = ("left shift", "left ctrl", "left alt", "space", "return")
-_PAD_LABELS = {
-    "leftshoulder": "LB", "rightshoulder": "RB", "lefttrigger": "LT", "righttrigger": "RT",
-    "leftstick": "L3", "rightstick": "R3",
-}  # fmt: skip
-
-
-def shape_stick(x: float, y: float) -> Vec2d:
-    """Apply a round dead zone, which keeps the stick's angle.
-
-    >>> shape_stick(0.1, 0.1), shape_stick(0.0, 1.0)
-    (Vec2d(0.0, 0.0), Vec2d(0.0, 1.0))
-    """
-    length = math.hypot(x, y)
-    if length <= DEAD_ZONE:
-        return Vec2d(0.0, 0.0)
-    return Vec2d(x, y) * (min((length - DEAD_ZONE) / (1 - DEAD_ZONE), 1.0) / length)
-
-
-class _Pad:
-    def __init__(self, index: int) -> None:
-        self.device = controller.Controller(index)
-        self.instance_id = self.device.as_joystick().get_instance_id()
-        self.values: dict[str, float] = {}  # By SDL's names for buttons and triggers.
-
-    def stick(self, x_axis: int, y_axis: int) -> Vec2d:
-        return shape_stick(
-            self.device.get_axis(x_axis) / 32767, -self.device.get_axis(y_axis) / 32767
-        )
 
 
 class Devices:
-    """Reads events rather than polling, so that a tap between two ticks is not lost."""
+    """Reads events rather than polling, so that a tap between two ticks is not lost.
 
-    def __init__(self) -> None:
-        controller.init()
-        self.actions: Mapping[str, Binding] = {}
+    The keyboard and the mouse are always the first player's.
+    """
+
+    def __init__(self, controls: Controls, workspace: Path) -> None:
+        self.controls = controls
+        self.bindings: dict[str, Binding] = {}
         self.warnings: list[str] = []
-        self.using_pad = False
+        self.pad_in_use: Pad | None = None  # None if the keyboard was used last.
         self.pointer: Point | None = None  # The mouse, once it has been used.
-        self._pads: dict[int, _Pad] = {}
+        self._mapping_warnings = start_controllers(workspace)
+        self._source = PadEvents(controls)
+        self._aims_by_mouse = False
         self._keys_down: set[int] = set()
-        self._taps: set[str] = set()
-        self._key_actions: dict[int, set[str]] = {}
-        self._move_keys = {pygame.key.key_code(name): way for name, way in MOVE_KEYS.items()}
-        for index in range(controller.get_count()):
-            self._plug(index)
+        self._taps: dict[int | None, set[str]] = defaultdict(set)
+        self._actions: dict[int | str, set[str]] = {}  # By key code, or by pad control.
+        self._last_owners: dict[int, str] = {}  # For each player, the model of their last pad.
+        self.bind()
 
     def close(self) -> None:
-        """pygame would otherwise hand these dead objects to the next window."""
-        while self._pads:
-            self._pads.popitem()[1].device.quit()
+        self._source.close()
         controller.quit()
 
-    def bind(self, actions: Mapping[str, Binding]) -> None:
-        self.actions, self.warnings, self._key_actions = actions, [], {}
-        for action, binding in actions.items():
+    def bind(self) -> None:
+        """Follow a change in the controls or in the modules' actions."""
+        self.bindings, self.warnings = self.controls.bindings, list(self._mapping_warnings)
+        self._actions = actions = dict[int | str, set[str]]()
+        for action, binding in self.bindings.items():
+            if binding.pad:
+                actions.setdefault(binding.pad.lower(), set()).add(action)
             try:
                 if binding.key:
-                    self._key_actions.setdefault(pygame.key.key_code(binding.key), set()).add(
-                        action
-                    )
+                    actions.setdefault(pygame.key.key_code(binding.key), set()).add(action)
             except ValueError:
                 hint = did_you_mean(str(binding.key), _NAMED_KEYS, cutoff=0.5)
                 self.warnings.append(f"{action}: there is no key called {binding.key!r}{hint}")
-        if sprint := self._key_actions.get(pygame.K_LSHIFT):
-            self._key_actions.setdefault(pygame.K_RSHIFT, sprint)
+        for way in DIRECTIONS:
+            actions.setdefault(pygame.key.key_code(way), set()).add(way)
+        if pygame.K_LSHIFT in actions:
+            actions.setdefault(pygame.K_RSHIFT, actions[pygame.K_LSHIFT])
 
-    def uses_key(self, key: int) -> bool:
-        return key in self._key_actions
+    def uses(self, control: int | str) -> bool:
+        """Say whether a key code or a pad control is bound to an action."""
+        return control in self._actions
 
-    def uses_button(self, name: str) -> bool:
-        return bool(self._pad_actions(name))
+    # Prompts, for the device that was used last
+
+    def label(self, control: str) -> str:
+        pad = self.pad_in_use or next(iter(self.pads), None)
+        return (pad.labels if pad else XBOX).get(control.lower(), control)
+
+    def either(self, key: str, control: str) -> str:
+        return self.label(control) if self.pad_in_use else key_label(key)
 
     def prompt(self, action: str) -> str:
-        """Name an action's control on the device that was used last."""
-        binding = self.actions[action]
-        if self.using_pad and binding.pad:
-            return pad_label(binding.pad)
-        return (binding.key or "").title().replace("Left Shift", "Shift")
+        binding = self.bindings[action]
+        return self.either(binding.key or "", binding.pad or "")
 
-    def handle(self, event: pygame.Event, playing: bool) -> str | None:
+    # Who holds what
+
+    @property
+    def pads(self) -> Collection[Pad]:
+        return self._source.pads.values()
+
+    def pad_of(self, player: int) -> Pad | None:
+        return next((pad for pad in self.pads if pad.player == player), None)
+
+    def seat(self, pad: Pad, is_playing: Callable[[int], bool], may_join: bool) -> None:
+        """Give a pad to a player who has none, or else, if it `may_join`, to a new one."""
+        free = [player for player in range(LOCAL_PLAYERS) if not self.pad_of(player)]
+        free.sort(key=lambda p: (not is_playing(p), self._last_owners.get(p) != pad.guid))
+        if free and (may_join or is_playing(free[0])):
+            self.give(pad, free[0])
+
+    def give(self, pad: Pad, player: int) -> None:
+        if other := self.pad_of(player):
+            other.player = None
+        pad.player, self._last_owners[player] = player, pad.guid
+
+    # Input
+
+    def events(self, dt: float) -> Iterator[pygame.Event]:
+        return self._source.events(dt)
+
+    def take(self, event: pygame.Event, playing: bool) -> str | None:
         """Take in an event; presses count only while `playing`. Return any news of a pad."""
-        pad = self._pads.get(getattr(event, "instance_id", -1))
         if event.type == pygame.KEYDOWN:
-            self.using_pad = False
+            self.pad_in_use = None
             if playing and event.key not in self._keys_down:
                 self._keys_down.add(event.key)
-                self._taps |= self._key_actions.get(event.key, set())
+                self._taps[0] |= self._actions.get(event.key, set())
         elif event.type == pygame.KEYUP:
             self._keys_down.discard(event.key)
         elif event.type == pygame.WINDOWFOCUSLOST:
             self._keys_down.clear()
         elif event.type == pygame.MOUSEMOTION:
-            self.pointer = event.pos
-        elif event.type == pygame.CONTROLLERDEVICEADDED:
-            return self._plug(event.device_index)
-        elif pad and event.type == pygame.CONTROLLERDEVICEREMOVED:
-            self._pads.pop(pad.instance_id).device.quit()
-            self.using_pad = self.using_pad and bool(self._pads)
-            return "Gamepad unplugged"
-        elif pad and event.type in (pygame.CONTROLLERBUTTONDOWN, pygame.CONTROLLERBUTTONUP):
-            self.using_pad = True
-            self._set(
-                pad, button_name(event), playing and event.type == pygame.CONTROLLERBUTTONDOWN
-            )
-        elif pad and event.type == pygame.CONTROLLERAXISMOTION:
-            self.using_pad |= abs(event.value) > 16000
-            if event.axis in _TRIGGER_AXES:
-                self._set(pad, _TRIGGER_AXES[event.axis], playing * max(event.value, 0) / 32767)
+            self.pointer, self._aims_by_mouse = event.pos, True
+        elif event.type == PAD_PLUGGED:
+            advice = "" if event.pad.is_known else ". Its layout is a guess: press a button"
+            return f"Connected: {event.pad.name}{advice}"
+        elif event.type == PAD_UNPLUGGED:
+            self._taps.pop(event.pad.player, None)
+            self.pad_in_use = None if self.pad_in_use is event.pad else self.pad_in_use
+            return f"Unplugged: {event.pad.name}"
+        elif event.type in (PAD_DOWN, PAD_NUDGE):
+            self.pad_in_use = event.pad
+            self._aims_by_mouse &= event.pad.player != 0
+        if event.type == PAD_DOWN and playing:
+            self._taps[event.pad.player] |= self._actions.get(event.control, set())
+        elif event.type == PAD_DOWN:
+            event.pad.muted.add(event.control)
+        elif event.type == PAD_UP:
+            event.pad.muted.discard(event.control)
         return None
 
-    def _plug(self, index: int) -> str | None:
-        try:
-            pad = _Pad(index) if controller.is_controller(index) else None
-        except pygame.error:  # It was unplugged again before the event was read.
-            return None
-        if pad is None or pad.instance_id in self._pads:
-            return None
-        self._pads[pad.instance_id] = pad
-        return f"Gamepad connected: {pad.device.name}"
+    def command(self, player: int, mouse_aim: Point = (0.0, 0.0)) -> Command:
+        pulls: dict[str, float] = {}
+        move = aim = Vec2d.zero()
+        if pad := self.pad_of(player):
+            response = self.controls.pad
+            move, aim = (shape_stick(pad.stick(side), response) for side in ("left", "right"))
+            for control in pad.values.keys() - pad.muted:
+                pulls |= dict.fromkeys(self._actions.get(control, ()), pad.pull(control, response))
+        for key in self._keys_down if player == 0 else ():
+            pulls |= dict.fromkeys(self._actions.get(key, ()), 1.0)
+        for way, vector in DIRECTIONS.items():
+            move += Vec2d(*vector) * pulls.pop(way, 0.0)
+        return Command(
+            move=(min(max(move.x, -1.0), 1.0), min(max(move.y, -1.0), 1.0)),
+            held=[action for action, pull in pulls.items() if pull == 1],
+            aim=aim or (mouse_aim if self._aims_by_mouse and player == 0 else None),
+            values={action: pull for action, pull in sorted(pulls.items()) if 0 < pull < 1},
+            pressed=self._taps.pop(player, set()) - DIRECTIONS.keys(),
+        )
 
-    def _set(self, pad: _Pad, control: str, value: float) -> None:
-        if value >= HELD_FROM > pad.values.get(control, 0):
-            self._taps |= self._pad_actions(control)
-        pad.values[control] = float(value)
-
-    def _pad_actions(self, control: str) -> set[str]:
-        return {name for name, b in self.actions.items() if b.pad and b.pad.lower() == control}
-
-    def command(self, mouse_aim: Point) -> Command:
-        held = {action for key in self._keys_down for action in self._key_actions.get(key, ())}
-        ways = {self._move_keys[key] for key in self._keys_down if key in self._move_keys}
-        move, aim, values = Vec2d(0.0, 0.0), Vec2d(0.0, 0.0), dict[str, float]()
-        for pad in self._pads.values():
-            if not pad.device.attached():
-                continue
-            move += pad.stick(pygame.CONTROLLER_AXIS_LEFTX, pygame.CONTROLLER_AXIS_LEFTY)
-            aim += pad.stick(pygame.CONTROLLER_AXIS_RIGHTX, pygame.CONTROLLER_AXIS_RIGHTY)
-            for control, value in pad.values.items():
-                if value and control in MOVE_BUTTONS:
-                    ways.add(MOVE_BUTTONS[control])
-                if value == 1:
-                    held |= self._pad_actions(control)
-                elif value:
-                    values |= dict.fromkeys(self._pad_actions(control), value)
-        x, y = (min(max(axis, -1.0), 1.0) for axis in sum((DIRECTIONS[way] for way in ways), move))
-        values = {action: value for action, value in values.items() if action not in held}
-        taps, self._taps = self._taps, set()
-        return Command((x, y), held, aim if aim or self.using_pad else mouse_aim, values, taps)
-
-    def rumble(self, strength: float, seconds: float) -> None:
-        for pad in self._pads.values():
-            if pad.device.attached():  # To SDL, no duration at all means for ever.
-                pad.device.rumble(strength, strength, max(round(seconds * 1000), 1))
-
-
-def button_name(event: pygame.Event) -> str:
-    return str(PAD_BUTTONS[event.button]) if event.button < len(PAD_BUTTONS) else ""
-
-
-def pad_label(control: str) -> str:
-    return _PAD_LABELS.get(control, control.title())
+    def rumble(self, engine: Engine) -> None:
+        """Pass on whatever rumble a player's modules have asked for."""
+        wanted, engine.rumble = engine.rumble, None
+        if wanted and self.controls.pad["rumble"] and (pad := self.pad_of(engine.player)):
+            pad.rumble(wanted[0] * self.controls.pad["rumble"], wanted[1])

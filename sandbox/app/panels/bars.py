@@ -7,16 +7,32 @@ import pygame
 
 from sandbox.app.drawing import theme
 from sandbox.app.drawing.canvas import Canvas
+from sandbox.app.input.devices import Devices
+from sandbox.motor.engine import Engine
+from sandbox.motor.input import CORE_ACTIONS
 
 HEIGHT = 36
 
 Pairs = Sequence[tuple[str, str]]
 
 
-def draw_bar(canvas: Canvas, top: int, left: Pairs, right: Pairs) -> None:
-    canvas.surface.blit(
-        _render(canvas.rect.width, canvas.scale, tuple(left), tuple(right)), (0, top)
-    )
+def draw_bars(
+    canvas: Canvas, top: tuple[Pairs, Pairs], bottom: tuple[Pairs, Pairs]
+) -> list[pygame.Rect]:
+    """Draw both, each from its left and its right end, and return what they cover."""
+    return [
+        canvas.surface.blit(_render(canvas.rect.width, canvas.scale, (*left,), (*right,)), (0, y))
+        for y, (left, right) in ((0, top), (canvas.rect.bottom - canvas.px(HEIGHT), bottom))
+    ]
+
+
+def play_prompts(devices: Devices, engine: Engine) -> Pairs:
+    """Name the controls that do something for this player now."""
+    seats = [seat for seat in engine.roster.seats.values() if not seat.sits_out]
+    usable = {*CORE_ACTIONS, *(action for seat in seats for action in seat.cls.actions)}
+    actions = [action for action in devices.bindings if action in usable and devices.prompt(action)]
+    move = "Stick" if devices.pad_in_use else "Arrows", "move"
+    return [move, *((devices.prompt(action), action) for action in actions)]
 
 
 @lru_cache(maxsize=4)

@@ -10,7 +10,7 @@ from sandbox.app.drawing.canvas import Canvas
 from sandbox.app.drawing.theme import ModeColors
 from sandbox.motor.arbitration import Verdict, modifier_verdicts
 from sandbox.simulation.session import Session
-from sandbox.simulation.timeline import Frame
+from sandbox.simulation.timeline import Turn
 
 WIDTH = 430
 _ROW = 23
@@ -27,7 +27,6 @@ class ContendersPanel:
     def __init__(self, session: Session, colors: ModeColors, tune: Callable[[str], None]) -> None:
         self.rect = pygame.Rect()
         self._session = session
-        self._engine = session.stage.engines[0]
         self._colors = colors
         self._tune = tune
         self._buttons: list[tuple[pygame.Rect, Callable[[], None]]] = []
@@ -36,8 +35,8 @@ class ContendersPanel:
         self._shown: object = None
         self._mode = ""
 
-    def handle(self, event: pygame.Event, pointer: tuple[float, float]) -> bool:
-        if not self.rect.collidepoint(getattr(event, "pos", pointer)):
+    def handle(self, event: pygame.Event, pointer: tuple[float, float] | None) -> bool:
+        if not self.rect.collidepoint(getattr(event, "pos", pointer or (-1, -1))):
             return False
         if event.type == pygame.MOUSEWHEEL:
             self._scroll = max(self._scroll - event.y, 0)
@@ -46,13 +45,13 @@ class ContendersPanel:
             next((act for rect, act in self._buttons if rect.collidepoint(inside)), lambda: None)()
         return event.type in (pygame.MOUSEWHEEL, pygame.MOUSEBUTTONDOWN)
 
-    def draw(self, canvas: Canvas, area: pygame.Rect, editing: bool, past: Frame | None) -> None:
-        motor, px = self._engine.motor, canvas.px
+    def draw(self, canvas: Canvas, area: pygame.Rect, editing: bool, past: Turn | None) -> None:
+        motor, px = self._session.engine.motor, canvas.px
         self._mode = past.outcome.mode if past else motor.mode_name
-        contenders, modifiers = motor.contenders, modifier_verdicts(self._engine.roster)
+        contenders, modifiers = motor.contenders, modifier_verdicts(self._session.engine.roster)
         if past:  # As they were, whatever has been edited since.
             contenders, modifiers = past.contenders, past.modifiers
-        watches = list(self._engine.watches.items())[:6]
+        watches = list(self._session.engine.watches.items())[:6]
         room = area.height - px(36 + 22 * len(watches))
         shown = (
             contenders,
@@ -72,6 +71,9 @@ class ContendersPanel:
         )
         canvas.box(self.rect, theme.PANEL, theme.RAISED, radius=10)
         canvas.surface.blit(self._image, self.rect)
+        if len(self._session.stage.playing) > 1:
+            who, at = f"P{self._session.engine.player + 1}", self.rect.move(-px(14), px(8)).topright
+            canvas.text(who, at, 24, theme.ACCENT, "bold", "topright")
         left, right, y = (
             self.rect.x + px(14),
             self.rect.right - px(14),
@@ -95,7 +97,7 @@ class ContendersPanel:
         editing: bool,
     ) -> pygame.Surface:
         image = pygame.Surface((round(WIDTH * scale), max(room, 1)), pygame.SRCALPHA)
-        canvas, motor = Canvas(image, scale), self._engine.motor
+        canvas, motor = Canvas(image, scale), self._session.engine.motor
         px = canvas.px
         self._buttons = []
         canvas.text(
@@ -140,7 +142,7 @@ class ContendersPanel:
         in_control: bool,
     ) -> None:
         px, y = canvas.px, rect.centery
-        seat = self._engine.roster.seats.get(row.name)
+        seat = self._session.engine.roster.seats.get(row.name)
         if in_control:
             canvas.box(
                 rect,

@@ -1,10 +1,7 @@
 """The tuning panel's figures and predicted jump, measured again whenever anything changes."""
 
-import io
-import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
 from itertools import pairwise
 
 import pygame
@@ -16,6 +13,7 @@ from sandbox.app.world.camera import Camera
 from sandbox.app.world.figure import RISE
 from sandbox.simulation.session import Session
 from sandbox.studies.feel import FIGURES, Feel, Trials, shown
+from sandbox.studies.unobserved import unobserved
 
 _BUDGET = 0.004  # s of each frame.
 _ROW, _COLUMN = 18, 195
@@ -25,7 +23,6 @@ class Forecast:
     def __init__(self, session: Session) -> None:
         self.feel = Feel()
         self._session = session
-        self._engine = session.stage.engines[0]
         self._measured: object = None
         self._trials: Iterator[None] | None = None
         self._fresh = Feel()
@@ -35,7 +32,7 @@ class Forecast:
         return self._trials is None and self._measured == self._subject()
 
     def _subject(self) -> object:
-        return self._engine.tuning, self._session.library.classes
+        return self._session.engine.tuning, self._session.library.classes
 
     def work(self) -> None:
         """Run the trials for a moment. During a drag, each round gets as far as the arcs."""
@@ -45,12 +42,12 @@ class Forecast:
                 self._trials is None or len(self._fresh.arcs) == 2
             ):
                 self._measured, self._fresh = self._subject(), Feel()
-                seats = self._engine.roster.seats.values()
+                seats = self._session.engine.roster.seats.values()
                 broken = {f"modules.{seat.name}.enabled": False for seat in seats if seat.failure}
                 trials = Trials(
                     self._session.library,
-                    {**self._engine.tuning, **broken},
-                    self._engine.clock.rate,
+                    {**self._session.engine.tuning, **broken},
+                    self._session.engine.clock.rate,
                 )
                 self._trials = trials.run(self._fresh)
             while self._trials and time.perf_counter() - started < _BUDGET:
@@ -77,13 +74,13 @@ class Forecast:
                 text = f"{shown(self.feel.figures[key])} {unit}"
                 canvas.text(text, (x + width - px(8), y), 14, color, "bold", "midright")
 
-        if not self._engine.side_view:
+        if not self._session.engine.side_view:
             corner = area.right - px(8), area.y + px(15) + (rows - 1) * px(_ROW)
             canvas.text("measured from the side", corner, 13, theme.ACCENT, anchor="midright")
 
     def draw_arcs(self, canvas: Canvas, camera: Camera, at: Vec2d) -> None:
         """Show where a jump at top speed would go from here, held and tapped."""
-        engine = self._engine
+        engine = self._session.engine
         if not engine.mover.grounded:
             return
         up = Vec2d(0, 1 if engine.side_view else RISE)
@@ -95,14 +92,3 @@ class Forecast:
             x, y = points[max(range(len(marks)), key=lambda index: marks[index][1])]
             if name == "held" or arc != self.feel.arcs["held"]:
                 canvas.text(name, (x, y - canvas.px(12)), 14, theme.ACCENT, anchor="center")
-
-
-@contextmanager
-def unobserved() -> Iterator[None]:
-    """A module's prints and breakpoints are about the player, not about runs behind the scenes."""
-    hook, sys.breakpointhook = sys.breakpointhook, lambda *args, **kwargs: None
-    try:
-        with redirect_stdout(io.StringIO()):
-            yield
-    finally:
-        sys.breakpointhook = hook

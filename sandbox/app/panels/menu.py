@@ -1,14 +1,17 @@
 """A sheet of choices that works from the keyboard, the mouse or a pad. The game waits behind it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import pygame
 
 from sandbox.app.drawing import theme
 from sandbox.app.drawing.canvas import Canvas
-from sandbox.app.input.devices import button_name
+from sandbox.app.input.devices import Devices
+from sandbox.app.input.pad_events import key_name, menu_input
+from sandbox.app.input.prompts import key_label
+
+_COLUMN, _ROW = 380, 34
 
 
 class Choice(NamedTuple):
@@ -17,87 +20,90 @@ class Choice(NamedTuple):
     keys: tuple[str, ...] = ()  # Its shortcuts, in SDL's names.
 
 
-@dataclass
+BACK = Choice("Back", lambda: None)
+
+
+class Sheet(Protocol):
+    def handle(self, event: pygame.Event) -> Choice | None:
+        """Return what was chosen, if anything, which closes the sheet."""
+
+    def draw(self, canvas: Canvas) -> None: ...
+
+
 class Menu:
-    title: str
-    choices: Sequence[Choice]
-    legend: Sequence[tuple[str, str, str]] = ()  # What, by which key, and by which pad control.
-    selected: int = 0
-    _rows: Sequence[pygame.Rect] = ()
-    _stick: int = 0
+    def __init__(
+        self, devices: Devices, title: str, *columns: Sequence[Choice], notes: Sequence[str] = ()
+    ) -> None:
+        self.title = title
+        self.column = self.row = 0
+        self.can_go_back = True
+        self._devices = devices
+        self._columns = columns
+        self._notes = notes
+        self._places: dict[tuple[int, int], pygame.Rect] = {}
+
+    @property
+    def selected(self) -> Choice:
+        return self._columns[self.column][self.row]
 
     def handle(self, event: pygame.Event) -> Choice | None:
-        """Return what was chosen, if anything; backing out is a choice that does nothing."""
-        pressed = ""
-        if event.type == pygame.KEYDOWN:
-            pressed = pygame.key.name(event.key, use_compat=False).lower()
-            if pressed != "return" and (
-                shortcut := next(
-                    (choice for choice in self.choices if pressed in choice.keys), None
-                )
-            ):
+        meaning = menu_input(event)
+        if event.type == pygame.KEYDOWN and not meaning:
+            key, choices = key_name(event), (c for column in self._columns for c in column)
+            meaning = "back" if key in ("h", "f1") else ""
+            if shortcut := next((choice for choice in choices if key in choice.keys), None):
                 return shortcut
-        elif event.type == pygame.CONTROLLERBUTTONDOWN:
-            pressed = f"pad {button_name(event)}"
-        elif (
-            event.type == pygame.CONTROLLERAXISMOTION and event.axis == pygame.CONTROLLER_AXIS_LEFTY
-        ):
-            before, self._stick = self._stick, round(event.value / 36000)
-            pressed = ("", "down", "up")[self._stick] if self._stick != before else ""
         elif event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN):
-            row = pygame.Rect(event.pos, (1, 1)).collidelist(list(self._rows))
-            if row >= 0:
-                self.selected = row
-                pressed = "return" if getattr(event, "button", None) == pygame.BUTTON_LEFT else ""
-        step = {"up": -1, "pad dpup": -1, "down": 1, "pad dpdown": 1}.get(pressed, 0)
-        self.selected = (self.selected + step) % len(self.choices)
-        if pressed in ("return", "space", "pad a"):
-            return self.choices[self.selected]
-        if pressed in ("escape", "h", "f1", "pad b", "pad start"):
-            return Choice("Back", lambda: None)
-        return None
+            for place, rect in self._places.items():
+                if rect.collidepoint(event.pos):
+                    self.column, self.row = place
+                    meaning = "accept" if getattr(event, "button", 0) == pygame.BUTTON_LEFT else ""
+        self.column = (self.column + {"left": -1, "right": 1}.get(meaning, 0)) % len(self._columns)
+        rows = len(self._columns[self.column])
+        self.row = (min(self.row, rows - 1) + {"up": -1, "down": 1}.get(meaning, 0)) % rows
+        if meaning == "accept":
+            return self.selected
+        return BACK if meaning == "back" and self.can_go_back else None
 
     def draw(self, canvas: Canvas) -> None:
-        px = canvas.px
-        canvas.surface.fill((110, 110, 120), special_flags=pygame.BLEND_RGB_MULT)
-        rows = max(len(self.choices), len(self.legend) + 1)
-        row_height = min(px(32), (canvas.rect.height - px(130)) // rows)
-        sheet = pygame.Rect(0, 0, px(1040 if self.legend else 560), px(112) + row_height * rows)
-        sheet.center = canvas.rect.center
-        canvas.box(sheet, theme.PANEL, theme.RAISED, radius=14)
-        canvas.text(
-            self.title,
-            (sheet.x + px(28), sheet.y + px(36)),
-            24,
-            style="bold",
-            width=sheet.width - px(56),
-        )
-        top, width = sheet.y + px(68), px(400) if self.legend else sheet.width - px(32)
-        self._rows = [
-            pygame.Rect(sheet.x + px(16), top + row_height * i, width, row_height)
-            for i in range(len(self.choices))
+        px, devices = canvas.px, self._devices
+        width = px(max(_COLUMN * len(self._columns), 640))
+        notes = [
+            theme.text_image(note, px(17), theme.MUTED, "regular", width - px(24), 4)
+            for note in self._notes
         ]
-        for index, (choice, row) in enumerate(zip(self.choices, self._rows, strict=True)):
-            if index == self.selected:
-                canvas.box(row, theme.RAISED, theme.ACCENT, radius=6)
-            canvas.text(choice.label, (row.x + px(12), row.centery), 17)
-            x = row.right - px(150)
-            for key in choice.keys:
-                x = canvas.keycap(key_label(key), x, row.centery).right + px(6)
-        for index, cells in enumerate(
-            [("", "KEYBOARD AND MOUSE", "GAMEPAD"), *self.legend] if self.legend else []
-        ):
-            y = top + row_height * (index + 0.5)
-            for x, room, cell in zip((450, 660, 880), (200, 210, 140), cells, strict=True):
-                color, style = (theme.TEXT, "regular") if x == 450 else (theme.MUTED, "bold")
-                canvas.text(
-                    cell, (sheet.x + px(x), y), 17 if index else 12, color, style, width=px(room)
-                )
-        hint = "Up and down choose.  Enter or A does it.  Esc or B goes back."
-        canvas.text(hint, (sheet.x + px(28), sheet.bottom - px(22)), 15, theme.MUTED)
+        told = sum(note.get_height() + px(6) for note in notes)
+        rows = max(map(len, self._columns))
+        body = draw_sheet(canvas, self.title, (width, told + px(_ROW) * rows + px(6)))
+        for note in notes:
+            body.y += canvas.surface.blit(note, (body.x + px(12), body.y)).height + px(6)
+        step = width // len(self._columns)
+        self._places = {}
+        for column, choices in enumerate(self._columns):
+            for row, choice in enumerate(choices):
+                at = body.x + step * column, body.y + px(6) + px(_ROW) * row
+                self._places[column, row] = rect = pygame.Rect(at, (step - px(8), px(_ROW)))
+                self._draw_choice(canvas, rect, choice, (column, row) == (self.column, self.row))
+        hints = [(devices.either("return", "a"), "choose")]
+        hints += [(devices.either("escape", "b"), "back")] if self.can_go_back else []
+        canvas.prompts(hints, body.x + px(12), body.bottom - told + px(24))
+
+    def _draw_choice(self, canvas: Canvas, rect: pygame.Rect, choice: Choice, lit: bool) -> None:
+        if lit:
+            canvas.box(rect, theme.RAISED, theme.ACCENT, radius=6)
+        canvas.text(choice.label, (rect.x + canvas.px(12), rect.centery), 18)
+        x = rect.right - canvas.px(112)
+        for key in () if self._devices.pad_in_use else choice.keys:
+            x = canvas.keycap(key_label(key), x, rect.centery).right + canvas.px(6)
 
 
-def key_label(name: str) -> str:
-    return {"pagedown": "PgDn", "pageup": "PgUp", "backspace": "Bksp", "return": "Enter"}.get(
-        name, name.title()
-    )
+def draw_sheet(canvas: Canvas, title: str, size: tuple[int, int]) -> pygame.Rect:
+    """Dim the game, and draw a sheet with room for prompts at its foot. Return its body."""
+    px = canvas.px
+    canvas.surface.fill((110, 110, 120), special_flags=pygame.BLEND_RGB_MULT)
+    sheet = pygame.Rect(0, 0, size[0] + px(32), size[1] + px(114))
+    sheet.center = canvas.rect.center
+    canvas.box(sheet, theme.PANEL, theme.RAISED, radius=14)
+    at = sheet.x + px(28), sheet.y + px(36)
+    canvas.text(title, at, 24, style="bold", width=sheet.width - px(56))
+    return pygame.Rect((sheet.x + px(16), sheet.y + px(64)), size)

@@ -20,8 +20,10 @@ class Plots:
         self._span = SECONDS * engine.clock.rate
         self.series: dict[str, deque[tuple[int, float]]] = {}
 
-    def sample(self) -> None:
-        engine, mover, tick = self._engine, self._engine.mover, self._engine.clock.tick
+    def sample(self, engine: Engine) -> None:
+        if engine is not self._engine:
+            self._engine, self.series = engine, {}
+        mover, tick = engine.mover, engine.clock.tick
         values = {
             "speed m/s": math.hypot(mover.vx, mover.vy),
             "height m": mover.y if engine.side_view else mover.z,

@@ -8,8 +8,9 @@ import pygame
 from sandbox.app.drawing import theme
 from sandbox.app.drawing.canvas import Canvas
 from sandbox.app.drawing.theme import ModeColors
+from sandbox.app.input.devices import Devices
 from sandbox.app.transport import Transport
-from sandbox.motor.input import Command
+from sandbox.motor.input import IDLE, Command
 from sandbox.physics.clock import Clock
 
 _THIN, _TALL = 10, 98
@@ -18,7 +19,10 @@ _THIN, _TALL = 10, 98
 class TimelineBar:
     """Drag to scrub. Drag with the right button to mark a stretch."""
 
-    def __init__(self, transport: Transport, clock: Clock, colors: ModeColors) -> None:
+    def __init__(
+        self, transport: Transport, clock: Clock, colors: ModeColors, devices: Devices
+    ) -> None:
+        self._devices = devices
         self.rect = self.track = pygame.Rect()
         self.buttons: dict[str, tuple[pygame.Rect, Callable[[], object]]] = {}
         self._transport = transport
@@ -62,7 +66,7 @@ class TimelineBar:
             self.track.x + self.track.width * min(max((tick - first) / (last - first), 0), 1)
         )
 
-    def draw(self, canvas: Canvas, rect: pygame.Rect, on_pad: bool) -> None:
+    def draw(self, canvas: Canvas, rect: pygame.Rect, player: int) -> None:
         px, transport, frames = canvas.px, self._transport, self._transport.timeline.frames
         self.rect, self.buttons = rect, {}
         canvas.surface.fill(theme.PANEL, rect)
@@ -73,15 +77,17 @@ class TimelineBar:
         if not frames:
             return
         # Going through every frame is too slow to do on each, and a strip this thin hardly moves.
-        key = id(frames[-1]) if transport.paused else -1 - frames[-1].tick // 15
+        key = player, id(frames[-1]) if transport.paused else -1 - frames[-1].tick // 15
         if key != self._runs_of:
             self._runs_of, self._runs, tick = key, [], frames[0].tick
             self._span = (
                 tick,
                 max(frames[-1].tick, tick + (1 if transport.paused else 10 * self._clock.rate)),
             )
-            for mode, run in groupby(frame.outcome.mode for frame in frames):
-                self._runs.append((mode, tick, tick := tick + len(list(run))))
+            turns = (frame.turns.get(player) for frame in frames)
+            for mode, run in groupby(turn and turn.outcome.mode for turn in turns):
+                start, tick = tick, tick + len(list(run))
+                self._runs += [(mode, start, tick)] if mode else []
         for mode, start, end in self._runs:
             left, right = self.x_of(start - 1), self.x_of(end - 1)
             canvas.surface.fill(
@@ -90,10 +96,10 @@ class TimelineBar:
             if transport.paused and right - left > canvas.measure(mode, 13, "bold") + px(8):
                 canvas.text(mode, (left + px(4), self.track.centery), 13, theme.PANEL, "bold")
         if transport.paused:
-            self._draw_marks(canvas)
-            self._draw_controls(canvas, on_pad)
+            self._draw_marks(canvas, player)
+            self._draw_controls(canvas)
 
-    def _draw_marks(self, canvas: Canvas) -> None:
+    def _draw_marks(self, canvas: Canvas, player: int) -> None:
         px, transport, track = canvas.px, self._transport, self.track
         stretch, ghost, news = transport.stretch, transport.ghost, ""
         if stretch:
@@ -118,8 +124,9 @@ class TimelineBar:
                 )
         frame = transport.timeline.past or transport.timeline.frames[-1]
         y = self.rect.y + px(14)
+        command = frame.commands[player] if player in frame.turns else IDLE
         when = canvas.text(
-            f"tick {frame.tick}   input: {_described(frame.command)}",
+            f"tick {frame.tick}   input: {_described(command)}",
             (track.x, y),
             15,
             style="bold",
@@ -128,20 +135,20 @@ class TimelineBar:
         left = max(when.right + px(20), track.x + px(330))
         canvas.text(news, (left, y), 15, theme.GHOST, width=track.right - left)
 
-    def _draw_controls(self, canvas: Canvas, on_pad: bool) -> None:
+    def _draw_controls(self, canvas: Canvas) -> None:
         px, transport = canvas.px, self._transport
         x, y = self.track.x, self.rect.bottom - px(18)
         controls: list[tuple[str, str, str, Callable[[], object]]] = [
-            ("Enter", "A", "take over", transport.toggle_pause),
-            (",", "Left", "back", lambda: transport.step(-1)),
-            (".", "Right", "forward", lambda: transport.step(1)),
-            ("/", "LB", f"speed {transport.speed:g}×", transport.change_speed),
-            ("M", "Y", "mark", transport.mark),
-            ("U", "X", "stop looping" if transport.looping else "loop", transport.toggle_loop),
-            ("K", "RB", f"ghost: {transport.rival}", transport.next_rival),
+            ("return", "a", "take over", transport.toggle_pause),
+            (",", "lefttrigger", "back", lambda: transport.step(-1)),
+            (".", "righttrigger", "forward", lambda: transport.step(1)),
+            ("/", "leftshoulder", f"speed {transport.speed:g}×", transport.change_speed),
+            ("m", "y", "mark", transport.mark),
+            ("u", "x", "stop looping" if transport.looping else "loop", transport.toggle_loop),
+            ("k", "rightshoulder", f"ghost: {transport.rival}", transport.next_rival),
         ]
         for key, button, label, act in controls:
-            cap = canvas.keycap(button if on_pad else key, x, y)
+            cap = canvas.keycap(self._devices.either(key, button), x, y)
             rect = cap.union(canvas.text(label, (cap.right + px(7), y), 16))
             self.buttons[label], x = (rect, act), rect.right + px(22)
 

@@ -13,9 +13,8 @@ from sandbox.app.commands import Commands, complain
 from sandbox.app.drawing import theme
 from sandbox.app.drawing.canvas import Canvas
 from sandbox.app.panels import tuning_row
-from sandbox.app.panels.tuning_row import Row, show
+from sandbox.app.panels.tuning_row import Row, show, stepped
 from sandbox.files.problems import SandboxError
-from sandbox.motor.parameters import Param
 from sandbox.simulation.session import Session
 from sandbox.workspace.character import all_keys, check_setting
 
@@ -26,7 +25,7 @@ _FOOTER = 116
 class TuningPanel:
     def __init__(self, session: Session, commands: Commands, say: Callable[[str], None]) -> None:
         self.is_open = False
-        self.rect = pygame.Rect()
+        self.rect = self.tabs_rect = pygame.Rect()
         self.group = "walk"
         self.rows: list[Row] = []
         self.buttons: dict[str, UIButton] = {}
@@ -36,18 +35,38 @@ class TuningPanel:
         self._say = say
         self._manager: pygame_gui.UIManager | None = None
         self._on_press: dict[UIElement, Callable[[], object]] = {}
-        self._keys: dict[str, Param] = {}
+        self._keys = all_keys(session.library)
         self._keys_from: object = None
         self._built_for: object = None
         self._styled_for: object = None
         self._scroll = self._hidden = 0
         self._dragging = False
-        self._pointed: Row | None = None
+        self._pointed: str | None = None  # The key whose help is shown.
 
     @property
     def is_typing(self) -> bool:
         entries = (self.name_entry, *(row.entry for row in self.rows))
         return self.is_open and any(entry and entry.is_focused for entry in entries)
+
+    @property
+    def groups(self) -> list[str]:
+        return list(dict.fromkeys(key.rpartition(".")[0] for key in self._keys))
+
+    @property
+    def group_keys(self) -> list[str]:
+        return [key for key in self._keys if key.rpartition(".")[0] == self.group]
+
+    def point_at(self, key: str | None) -> None:
+        """Show a key's help, and scroll to its row."""
+        self._pointed = key
+        if key:
+            index = self.group_keys.index(key)
+            self._scroll = min(max(self._scroll, index - len(self.rows) + 1), index)
+
+    def step(self, key: str, steps: int, is_new_edit: bool) -> None:
+        if is_new_edit:  # A whole hold is one step of undo.
+            self._session.character.remember()
+        self._session.edit(key, stepped(self._keys[key], self.value(key), steps))
 
     def toggle(self) -> None:
         self.is_open = not self.is_open
@@ -56,7 +75,7 @@ class TuningPanel:
         self.is_open, self.group, self._scroll, self._built_for = True, group, 0, None
 
     def value(self, key: str) -> Any:
-        return self._session.stage.engines[0].tuning.get(key, self._keys[key].default)
+        return self._session.engine.tuning.get(key, self._keys[key].default)
 
     def mark(self, key: str) -> str:
         """Say in a word or two what is notable about a key's value."""
@@ -84,7 +103,7 @@ class TuningPanel:
         self._manager.process_events(event)
         inside = self.rect.collidepoint(pointer)
         if event.type == pygame.MOUSEMOTION and not self._dragging:
-            self._pointed = next((row for row in self.rows if row.rect.collidepoint(pointer)), None)
+            self._pointed = next((r.key for r in self.rows if r.rect.collidepoint(pointer)), None)
         elif event.type == pygame.MOUSEBUTTONUP:
             self._dragging = False
         elif event.type == pygame.MOUSEWHEEL and inside:
@@ -138,14 +157,11 @@ class TuningPanel:
         self._session.character.remember()
         self._session.edit(key, checked)
 
-    def _reset(self, key: str) -> None:
+    def reset(self, key: str) -> None:
         """Go back to the saved value, and from there to the default."""
         character = self._session.character
         changed = character.edits.get(key) is not None or key in self._session.settings
         self._set(key, character.saved.get(key) if changed else None)
-
-    def _cycle(self, row: Row) -> None:
-        self._set(row.key, row.next_choice(self.value(row.key)))
 
     def _save_as(self) -> str:
         assert self.name_entry
@@ -203,15 +219,15 @@ class TuningPanel:
         facts, text = "", "Point at a row for its help. Click a contender's name to tune it."
         if self._hidden:
             facts = f"{self._hidden} more rows: scroll"
-        if row := self._pointed:
-            declared, text = row.declared, row.declared.help
+        if (key := self._pointed) and key in self.group_keys:
+            declared, text = self._keys[key], self._keys[key].help
             span = (
                 f"{show(declared.min)} to {show(declared.max)} {declared.unit}"
                 if declared.is_number
                 else ""
             )
             facts = "  ·  ".join(
-                filter(None, (self.mark(row.key), f"default {show(declared.default)}", span))
+                filter(None, (self.mark(key), f"default {show(declared.default)}", span))
             )
         canvas.text(facts, (area.x, area.y + canvas.px(14)), 14, theme.ACCENT, width=area.width)
         canvas.text(
@@ -234,12 +250,12 @@ class TuningPanel:
                 canvas.rect.size, theme.widget_theme(px(14)), enable_live_theme_updates=False
             )
         self._manager.clear_and_reset()  # type: ignore[no-untyped-call]
-        self._on_press, self.buttons, self._pointed = {}, {}, None
-        groups = list(dict.fromkeys(key.rpartition(".")[0] for key in self._keys))
-        self.group = self.group if self.group in groups else "walk"
-        top = self._add_tabs(canvas, area, groups)
+        self._on_press, self.buttons = {}, {}
+        self.group = self.group if self.group in self.groups else "walk"
+        top = self._add_tabs(canvas, area, self.groups)
+        self.tabs_rect = pygame.Rect(area.topleft, (area.width, top - area.y - px(3)))
 
-        keys = [key for key in self._keys if key.rpartition(".")[0] == self.group]
+        keys = self.group_keys
         height = px(tuning_row.HEIGHT)
         fitting = max((self.rect.bottom - px(_FOOTER) - top) // height, 1)
         self._hidden = max(len(keys) - fitting, 0)
@@ -254,9 +270,9 @@ class TuningPanel:
             for index, key in enumerate(keys[min(self._scroll, self._hidden) :][:fitting])
         ]
         for row in self.rows:
-            self._on_press[row.reset] = partial(self._reset, row.key)
+            self._on_press[row.reset] = partial(self.reset, row.key)
             if row.button:
-                self._on_press[row.button] = partial(self._cycle, row)
+                self._on_press[row.button] = partial(self.step, row.key, 1, is_new_edit=True)
 
         x, y = area.x, area.bottom - px(28)
         for label, width, act in (

@@ -29,6 +29,28 @@ def slider_range(declared: Param) -> tuple[float, float]:
     return low, high
 
 
+def stepped(declared: Param, value: Any, steps: int) -> object:
+    """Return the next choice, or a number moved by round steps of about 1% of its slider.
+
+    >>> stepped(Param(4.0, min=0, max=20), 6.5, 1), stepped(Param(True), True, 1)
+    (6.6, False)
+    """
+    if not declared.is_number:
+        choices = declared.choices or (False, True)
+        return choices[(choices.index(value) + (1 if steps > 0 else -1)) % len(choices)]
+    low, high = slider_range(declared)
+    digits = 0 if _counts(declared) else 2 - math.floor(math.log10((high - low) or 1) + 0.3)
+    moved = (high + 10**-digits if value == math.inf else value) + steps * 10**-digits
+    if moved > high and declared.default == math.inf and steps > 0:
+        return math.inf
+    return declared.clamp(round(moved, max(digits, 0) + 3))
+
+
+def _counts(declared: Param) -> bool:
+    low, high = slider_range(declared)
+    return isinstance(declared.default, int) and isinstance(low, int) and high - low >= 2
+
+
 def show(value: object) -> str:
     if isinstance(value, bool):
         return "on" if value else "off"
@@ -81,11 +103,5 @@ class Row:
             return math.inf
         span = self._high - self._low
         digits = 2 - math.floor(math.log10(span)) if span > 0 else 0
-        counts = (
-            all(isinstance(end, int) for end in (self.declared.default, self._low)) and span >= 2
-        )
-        return self.declared.clamp(round(self._low + share * span, 0 if counts else digits))
-
-    def next_choice(self, value: object) -> object:
-        choices = self.declared.choices or (False, True)
-        return choices[(choices.index(value) + 1) % len(choices)]
+        digits = 0 if _counts(self.declared) else digits
+        return self.declared.clamp(round(self._low + share * span, digits))

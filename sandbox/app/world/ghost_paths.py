@@ -8,21 +8,19 @@ from sandbox.app.drawing import theme
 from sandbox.app.drawing.canvas import Canvas
 from sandbox.app.world.camera import Camera
 from sandbox.app.world.figure import RISE
-from sandbox.app.world.vectors import draw_collider
+from sandbox.app.world.vectors import LEAP, draw_collider
 from sandbox.levels.model import Point
 from sandbox.motor.engine import Engine
 from sandbox.simulation.stage import Outcome
 from sandbox.studies.ghost import Ghost, Stretch
 
 _MOST_POINTS = 900
-_LEAP = 3.0  # m in one step of the path: a respawn, which is not drawn as travel.
 
 
 def draw_ghost(
     canvas: Canvas, camera: Camera, engine: Engine, stretch: Stretch, ghost: Ghost | None
 ) -> None:
-    played = [frame.outcome for frame in stretch.frames]
-    _draw_path(canvas, camera, played, theme.MUTED, 2)
+    _draw_path(canvas, camera, stretch.path, theme.MUTED, 2)
     if ghost is None or ghost.differs_at is None:
         return
     _draw_path(canvas, camera, ghost.path[ghost.differs_at - 1 :], theme.GHOST, 4)
@@ -48,7 +46,7 @@ def _draw_path(
     last = path[0]
     for outcome in path[::stride]:
         point = camera.to_screen(_place(outcome))
-        leapt = abs(outcome.x - last.x) + abs(outcome.y - last.y) > _LEAP * stride
+        leapt = abs(outcome.x - last.x) + abs(outcome.y - last.y) > LEAP * stride
         if lines[-1] and (leapt or not seen.collidepoint(point)):
             lines.append([])
         if seen.collidepoint(point):

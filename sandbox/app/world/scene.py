@@ -3,102 +3,97 @@
 import pygame
 from pymunk import Vec2d
 
+from sandbox.app.drawing import theme
 from sandbox.app.drawing.canvas import Canvas
 from sandbox.app.drawing.theme import ModeColors
-from sandbox.app.transport import Transport
 from sandbox.app.world import vectors
+from sandbox.app.world.actor import Actor
 from sandbox.app.world.camera import Camera
-from sandbox.app.world.figure import RISE, Figure
-from sandbox.app.world.ghost_paths import draw_ghost
+from sandbox.app.world.figure import RISE
 from sandbox.app.world.scenery import Scenery
+from sandbox.levels.model import Point
 from sandbox.simulation.stage import Stage
-from sandbox.simulation.timeline import Frame
 
 _LEAD_SECONDS = 0.3  # The camera looks this far ahead.
+_SKY = Vec2d(0, 1.2)  # m. Jumps need more sky than floor.
 
 
 class Scene:
-    def __init__(self, stage: Stage, colors: ModeColors, transport: Transport) -> None:
-        self._transport = transport
-        self._tick = stage.clock.tick
+    def __init__(self, stage: Stage, colors: ModeColors) -> None:
         self.camera = Camera()
         self.character_rect = pygame.Rect()
-        self.drawn_at = Vec2d.zero()
+        self.tick = stage.clock.tick  # The last that it has noticed.
         self._stage = stage
-        self._engine = stage.engines[0]
         self._colors = colors
         self._scenery = Scenery(stage.world)
-        self._figure = Figure(self._engine)
-        self._trail = vectors.Trail(stage.clock.rate)
-        self._before = self._after = self._place()
+        self._actors: dict[int, Actor] = {}
 
-    def _place(self) -> tuple[float, float, float]:
-        mover = self._engine.mover
-        return mover.x, mover.y, mover.z
+    @property
+    def actors(self) -> dict[int, Actor]:
+        """Those who are playing, by player."""
+        for engine in self._stage.playing:
+            if (
+                engine.player not in self._actors
+                or self._actors[engine.player].engine is not engine
+            ):
+                self._actors[engine.player] = Actor(engine)
+        return {engine.player: self._actors[engine.player] for engine in self._stage.playing}
 
     def notice_tick(self) -> None:
-        self._before, self._after = self._after, self._place()
-        self._tick = self._stage.clock.tick
-        self._figure.notice_tick()
-        self._trail.extend(self._engine)
+        self.tick = self._stage.clock.tick
+        for player, actor in self.actors.items():
+            actor.notice_tick(self._stage.progress[player].respawns)
 
     def notice_jump_cut(self) -> None:
-        """The character is somewhere else, and did not travel there."""
-        self._before = self._after = self._place()
-        self._trail.clear()
+        self.tick = self._stage.clock.tick
+        for actor in self.actors.values():
+            actor.notice_jump_cut()
 
-    def draw(
-        self, canvas: Canvas, free: pygame.Rect, alpha: float, dt: float, overlay: bool
+    def aim_at(self, pixel: Point | None) -> Vec2d:
+        """Return the direction from the first player to a pixel."""
+        if pixel is None:
+            return Vec2d.zero()
+        return (self.camera.to_world(pixel) - self._stage.engines[0].motor.center).normalized()
+
+    def draw_level(
+        self, canvas: Canvas, free: pygame.Rect, alpha: float, dt: float, pace: float
     ) -> None:
-        engine, camera, motor = self._engine, self.camera, self._engine.motor
+        """Move the camera to keep everyone inside `free`. Game time is running at `pace`."""
         if self._scenery.world is not self._stage.world:
             self._scenery = Scenery(self._stage.world)
-        transport = self._transport
-        if self._tick != self._stage.clock.tick:  # The timeline has been scrubbed.
-            self._tick = tick = self._stage.clock.tick
-            self.notice_jump_cut()
-            recent = transport.timeline.between(tick - self._stage.clock.rate, tick)
-            moved = max(
-                (i for i, frame in enumerate(recent[1:], 1) if _leapt(recent[i - 1], frame)),
-                default=0,
-            )
-            self._trail.retrace(frame.outcome for frame in recent[moved:])
-        x, y, z = (a + (b - a) * alpha for a, b in zip(self._before, self._after, strict=True))
-        self.drawn_at = Vec2d(x, y)
-        shift = self.drawn_at - motor.position
-        self._aim_camera(Vec2d(x, y + max(z, 0) * RISE), free, canvas.scale, dt)
-        self._figure.animate(
-            dt, 0 if transport.paused and not transport.looping else transport.speed
-        )
+        actors = list(self.actors.values())
+        for actor in actors:
+            actor.interpolate(alpha)
+            actor.figure.animate(dt, pace)
+        first = actors[0].engine
+        lead = first.motor.planar_velocity * (_LEAD_SECONDS if pace and len(actors) == 1 else 0)
+        lead += _SKY * first.side_view
+        size = max(actor.size for actor in actors)
+        self.camera.follow([actor.middle for actor in actors], lead, size, free, canvas.scale, dt)
+        self._scenery.draw(canvas, self.camera, alpha)
 
-        self._scenery.draw(canvas, camera, alpha)
-        if transport.stretch:
-            draw_ghost(canvas, camera, engine, transport.stretch, transport.ghost)
-        labels = []
+    def draw_players(self, canvas: Canvas, followed: int, overlay: bool) -> None:
+        actors, camera, labels = self.actors, self.camera, []
+        actor = actors.pop(followed)
         if overlay:
-            trail_labels = self._trail.draw(canvas, camera, self._colors, (x, y + z * RISE))
-            labels = vectors.draw_vectors(canvas, camera, engine, shift) + trail_labels
-            vectors.draw_collider(canvas, camera, engine, (x, y))
-        for name, strokes in engine.draw().items():
-            vectors.draw_strokes(canvas, camera, strokes, self._colors[name], motor, shift)
-        color = self._colors[motor.mode_name]
-        self.character_rect = self._figure.draw(canvas, camera, (x, y), z, color)
-        if z <= 0:
-            self._scenery.tint_with_water(canvas, camera, self.character_rect)
+            tip = actor.at + Vec2d(0, actor.z * RISE)
+            trail_labels = actor.trail.draw(canvas, camera, self._colors, tip)
+            labels = vectors.draw_vectors(canvas, camera, actor.engine, actor.shift) + trail_labels
+            vectors.draw_collider(canvas, camera, actor.engine, actor.at)
+        for each in (*actors.values(), actor):
+            self.character_rect = rect = self._draw_player(canvas, each)
+            if actors:
+                color = theme.ACCENT if each is actor else theme.TEXT
+                name = f"P{each.engine.player + 1}"
+                tag = canvas.text(name, rect.midtop, 16, color, "bold", "midbottom")
+                self.character_rect = rect.union(tag)
         vectors.place_labels(canvas, labels, self.character_rect)
 
-    def _aim_camera(self, at: Vec2d, free: pygame.Rect, scale: float, dt: float) -> None:
-        engine, body = self._engine, self._engine.config.body
-        lead = engine.motor.planar_velocity * (0 if self._transport.paused else _LEAD_SECONDS)
-        size = 2.6 * body.width
-        if engine.side_view:  # Jumps need more sky than floor.
-            at, lead, size = (
-                at + Vec2d(0, body.height / 2),
-                lead + Vec2d(0, 1.2),
-                max(body.height, body.width),
-            )
-        self.camera.follow(at, lead, size, free, scale, dt)
-
-
-def _leapt(before: Frame, frame: Frame) -> bool:
-    return abs(frame.outcome.x - before.outcome.x) + abs(frame.outcome.y - before.outcome.y) > 3
+    def _draw_player(self, canvas: Canvas, actor: Actor) -> pygame.Rect:
+        camera, motor = self.camera, actor.engine.motor
+        for name, strokes in actor.engine.draw().items():
+            vectors.draw_strokes(canvas, camera, strokes, self._colors[name], motor, actor.shift)
+        rect = actor.figure.draw(canvas, camera, actor.at, actor.z, self._colors[motor.mode_name])
+        if actor.z <= 0:
+            self._scenery.tint_with_water(canvas, camera, rect)
+        return rect

@@ -82,12 +82,13 @@ class Scenery:
     def _paint_tile(self, canvas: Canvas, camera: Camera) -> None:
         canvas.surface.fill(theme.SKY)
         left, bottom, right, top = camera.region(canvas.rect)
-        for x in range(math.floor(left), math.ceil(right) + 1):
+        step = 1 if camera.zoom >= 8 else 5
+        for x in range(math.floor(left / step) * step, math.ceil(right) + 1, step):
             column = camera.to_screen((x, 0))[0]
             canvas.surface.fill(
                 theme.GRID if x % 5 else theme.GRID_BOLD, (column, 0, column >= 0, _TILE)
             )
-        for y in range(math.floor(bottom), math.ceil(top) + 1):
+        for y in range(math.floor(bottom / step) * step, math.ceil(top) + 1, step):
             row = camera.to_screen((0, y))[1]
             canvas.surface.fill(theme.GRID if y % 5 else theme.GRID_BOLD, (0, row, _TILE, row >= 0))
         things = self.world.fixtures_within(*camera.region(canvas.rect.inflate(canvas.px(100), 60)))

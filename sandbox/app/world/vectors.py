@@ -1,8 +1,9 @@
 """The part of the overlay that lives in the world: the trail, the vectors and the contacts."""
 
+import math
 from collections import deque
-from collections.abc import Iterable
-from itertools import groupby, product
+from collections.abc import Sequence
+from itertools import groupby, pairwise, product
 from typing import NamedTuple
 
 import pygame
@@ -19,6 +20,7 @@ from sandbox.motor.motor import Motor
 from sandbox.motor.pen import Stroke
 from sandbox.simulation.stage import Outcome
 
+LEAP = 3.0  # m in one tick: a respawn, which is not drawn as travel.
 _TRAIL_SECONDS = 3
 _PIXELS_PER_SPEED = 17  # For each m/s, at any zoom.
 _LONGEST_ARROW = 230  # Pixels.
@@ -40,9 +42,11 @@ class Trail:
         mover = engine.mover
         self._points.append((mover.x, mover.y + mover.z * RISE, engine.motor.mode_name))
 
-    def retrace(self, path: Iterable[Outcome]) -> None:
+    def retrace(self, path: Sequence[Outcome]) -> None:
+        """Follow a path from its last respawn."""
+        leaps = (i for i, (a, b) in enumerate(pairwise(path), 1) if math.dist(a[:2], b[:2]) > LEAP)
         self._points.clear()
-        self._points.extend((at.x, at.y + at.z * RISE, at.mode) for at in path)
+        self._points.extend((a.x, a.y + a.z * RISE, a.mode) for a in path[max(leaps, default=0) :])
 
     def clear(self) -> None:
         self._points.clear()

@@ -92,6 +92,7 @@ class Trial(Stored):
     pad: str  # Its model, or "keyboard".
     frames: Count
     hitches: list[Seconds]  # The length of each frame that came late.
+    failures: list[str] = []  # Of modules, which make it a run of something else.
 
     @property
     def name(self) -> str:

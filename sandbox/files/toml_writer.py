@@ -1,4 +1,4 @@
-"""Writes values into a character file, keeping its comments, order, spelling and encoding."""
+"""Writes values into a TOML file, keeping its comments, order, spelling and encoding."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -12,7 +12,7 @@ from sandbox.files.text import encoding_of, find_name, read_bytes, write_atomica
 from sandbox.files.toml import TomlFile
 
 
-def write_character(source: Path, text: str, edits: Mapping[str, Any], target: Path) -> None:
+def write_edits(source: Path, text: str, edits: Mapping[str, Any], target: Path) -> None:
     """Write `text`, which is the file `source`, to `target`. An edit of None removes its key."""
     try:
         document = tomlkit.parse(text)

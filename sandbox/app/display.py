@@ -1,0 +1,69 @@
+"""The operating system's window, and the pace at which frames go to it."""
+
+import os
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import pygame
+
+from sandbox.app.drawing import theme
+from sandbox.app.drawing.canvas import Canvas, save_png
+from sandbox.files.problems import SandboxError
+
+SIZE = 1280, 720
+LONGEST_FRAME = 0.1  # s. After a stall or a breakpoint the game resumes; it does not catch up.
+
+
+def open_display() -> None:
+    advice = "`run` simulates without a window"
+    try:
+        pygame.display.init()
+        # With no display SDL falls back on a driver that shows nothing, and says nothing.
+        unseen = pygame.display.get_driver() in ("offscreen", "dummy")
+        if unseen and not os.environ.get("SDL_VIDEODRIVER"):
+            raise SandboxError(f"there is no display to play on; {advice}")
+        pygame.font.init()
+        pygame.joystick.init()
+        pygame.display.set_caption("Movement Sandbox")
+        pygame.display.set_mode(SIZE, pygame.RESIZABLE)
+    except pygame.error as error:
+        raise SandboxError(f"cannot open a window on this display ({error}); {advice}") from None
+
+
+def close_display() -> None:
+    theme.forget_fonts()
+    pygame.quit()
+
+
+def surface() -> pygame.Surface:
+    shown = pygame.display.get_surface()
+    assert shown
+    return shown
+
+
+def canvas_on(target: pygame.Surface, text_size: float = 1.0) -> Canvas:
+    """Scale in steps, so that dragging the window's edge does not render every font again."""
+    scale = min(target.get_width() / SIZE[0], target.get_height() / SIZE[1]) * text_size
+    return Canvas(target, round(max(scale, 0.25) * 20) / 20)
+
+
+def save_screenshot(path: Path) -> None:
+    save_png(surface(), path)
+
+
+def frame_seconds() -> float:
+    return 1 / max(pygame.display.get_current_refresh_rate(), 60)
+
+
+def frames() -> Iterator[float]:
+    """Yield the time since the last frame; then show what has been drawn, and wait for the next."""
+    last = due = time.perf_counter()
+    while True:
+        now = time.perf_counter()
+        yield now - last
+        pygame.display.flip()
+        last = now
+        # pygame's Clock rounds to whole milliseconds, which turns 144 Hz into 167.
+        due = max(due + frame_seconds(), now)
+        time.sleep(max(due - time.perf_counter(), 0))

@@ -1,0 +1,52 @@
+"""Teaches SDL more pads, from a workspace's gamecontrollerdb.txt."""
+
+import os
+import re
+import sys
+import tempfile
+from pathlib import Path
+
+from pygame._sdl2 import controller
+
+from sandbox.files.problems import SandboxError
+from sandbox.files.text import read_text
+
+_VARIABLE = "SDL_GAMECONTROLLERCONFIG_FILE"  # pygame has no call that adds a mapping.
+_PLATFORM = {"win32": "Windows", "darwin": "Mac OS X"}.get(sys.platform, "Linux")
+_MAPPING = re.compile(r"([0-9a-fA-F]{32}|xinput|hidapi|default),[^,]*,.*:")
+
+
+def start_controllers(workspace: Path) -> list[str]:
+    """Start SDL's gamepad support with any extra mappings, and return warnings about them."""
+    lines, warnings = list[str](), list[str]()
+    for path in (workspace / "gamecontrollerdb.txt", workspace / "configs/gamecontrollerdb.txt"):
+        try:
+            lines += _mappings(path, warnings) if path.exists() else []
+        except SandboxError as error:
+            warnings.append(str(error))
+    with tempfile.TemporaryDirectory() as scratch:
+        before = os.environ.get(_VARIABLE)
+        if lines:
+            tidied = Path(scratch) / "mappings.txt"
+            tidied.write_text("".join(lines), encoding="utf-8")
+            os.environ[_VARIABLE] = str(tidied)
+        try:
+            controller.init()
+        finally:
+            os.environ.pop(_VARIABLE, None)
+            os.environ.update({_VARIABLE: before} if before else {})
+    return warnings
+
+
+def _mappings(path: Path, warnings: list[str]) -> list[str]:
+    """SDL silently skips a line that names no platform, or that is not plain UTF-8."""
+    found, bad = [], []
+    for number, written in enumerate(read_text(path).split("\n"), start=1):
+        line = written.strip().rstrip(",")
+        if _MAPPING.match(line):
+            found.append(f"{line},\n" if "platform:" in line else f"{line},platform:{_PLATFORM},\n")
+        elif line and not line.startswith("#"):
+            bad.append(number)
+    if bad:
+        warnings.append(f"{path.name}:{bad[0]}: skipped, since a mapping is GUID,name,a:b0,...")
+    return found

@@ -1,0 +1,165 @@
+"""The loop of a playtest: no overlay, no reloading, and nothing that tells the versions apart."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import pygame
+
+from sandbox.app import display
+from sandbox.app.drawing import theme
+from sandbox.app.drawing.canvas import Canvas
+from sandbox.app.input.devices import Devices
+from sandbox.app.input.pad_events import PAD_DOWN, PAD_PLUGGED, PAD_UNPLUGGED, menu_input
+from sandbox.app.panels import bars
+from sandbox.app.panels.menu import BACK, Choice, Menu, Sheet
+from sandbox.app.panels.notices import Notices
+from sandbox.app.playtest.note_sheet import NoteSheet
+from sandbox.app.playtest.protocol import Ask, Play, Type, protocol
+from sandbox.app.world.scene import Scene
+from sandbox.simulation.course import news_between
+from sandbox.simulation.reporter import Reporter
+from sandbox.studies.playtest.plan import open_frozen
+from sandbox.studies.playtest.results import Ending, Results
+
+SETTLING_SECONDS = 0.6  # After a lap, a thumb that is still jumping must not answer a question.
+
+
+class PlaytestWindow:
+    def __init__(self, results: Results, workspace: Path) -> None:
+        sessions = [open_frozen(results, name) for name in results.names]  # To fail now, if ever.
+        display.open_display()
+        self.devices = Devices(sessions[0].controls, workspace)
+        self.finished = False
+        self.sheet: Sheet | None = None
+        self.playing: Play | None = None
+        self._scene: Scene | None = None
+        self._notices = Notices()
+        self._reporter = Reporter()
+        self._reporter.report(filter(None, [sessions[0].controls.problem]), self.devices.warnings)
+        self._ticks_owed = self._deaf_for = 0.0
+        self._steps = protocol(results)
+        self._go_on(None)
+
+    def __enter__(self) -> PlaytestWindow:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.devices.close()
+        display.close_display()
+
+    def run(self) -> None:
+        for dt in display.frames():
+            if self.finished:
+                return
+            self.frame(dt)
+
+    def frame(self, dt: float) -> None:
+        self._deaf_for -= dt
+        for event in self.devices.events(dt):
+            self._handle(event)
+        if self.playing and not self.sheet:
+            self._play(self.playing, dt)
+        self.draw(min(dt, display.LONGEST_FRAME))
+
+    def _go_on(self, answer: object) -> None:
+        self.sheet = self.playing = None
+        try:
+            step = self._steps.send(answer)
+        except StopIteration:
+            self.finished = True
+            return
+        match step:
+            case Ask(title, answers, notes, first):
+                choices = [Choice(a, partial(self._go_on, i)) for i, a in enumerate(answers)]
+                self.sheet = menu = Menu(self.devices, title, choices, notes=notes)
+                menu.row, menu.can_go_back = first, False
+            case Type(title, text):
+                self.sheet = NoteSheet(title, text, self._go_on)
+            case Play(lap):
+                self.playing, self._ticks_owed = step, 0.0
+                self._scene = Scene(lap.session.stage, theme.OneColor())
+
+    def _handle(self, event: pygame.Event) -> None:
+        devices = self.devices
+        if event.type in (PAD_DOWN, PAD_PLUGGED):
+            wanted = event.type == PAD_DOWN or event.pad.is_known
+            if wanted and (not devices.pad_of(0) or (self.sheet and event.type == PAD_DOWN)):
+                devices.give(event.pad, 0)
+        if news := devices.take(event, playing=not self.sheet):
+            self._notices.say(news)
+        if event.type == pygame.QUIT:
+            self.finished = True
+        elif self.sheet:
+            if self._deaf_for <= 0 and (choice := self.sheet.handle(event)):
+                self.sheet = None
+                choice.act()
+        elif event.type == PAD_UNPLUGGED and event.pad.player == 0:
+            self._pause("The pad is unplugged. Plug it in to go on")
+        elif menu_input(event) == "back" and getattr(event, "control", "start") == "start":
+            self._pause("Paused")
+
+    def _pause(self, title: str) -> None:
+        choices = [BACK._replace(label="Go on")]
+        if self.playing and not self.playing.is_timed:
+            choices += [Choice("That is enough", partial(self._end, "gave up"))]
+        elif self.playing and self.playing.lap.has_begun:
+            choices += [
+                Choice("Start again", partial(self._end, "restarted")),
+                Choice("Give up", partial(self._end, "gave up")),
+            ]
+        self.sheet, self._deaf_for = Menu(self.devices, title, choices), 0.0
+
+    def _end(self, ending: Ending) -> None:
+        assert self.playing
+        self.playing.lap.ending = ending
+        self._reporter.report(self.playing.lap.session.problems, ())
+        self._go_on(None)
+
+    def _play(self, play: Play, dt: float) -> None:
+        assert self._scene
+        lap, devices, engine = play.lap, self.devices, play.lap.session.engine
+        if lap.has_begun:
+            lap.note_frame(dt)
+        self._ticks_owed += min(dt, display.LONGEST_FRAME) * engine.clock.rate
+        while self._ticks_owed >= 1 - 1e-9 and not lap.ending:
+            self._ticks_owed -= 1
+            command = devices.command(0, self._scene.aim_at(devices.pointer))
+            if command.move or command.held or command.pressed or command.values:
+                lap.devices[devices.pad_in_use.name if devices.pad_in_use else "keyboard"] = None
+            elif not lap.has_begun:
+                continue
+            before = replace(progress := lap.session.stage.progress[0])
+            lap.step(command)
+            self._scene.notice_tick()
+            devices.rumble(engine)
+            if news := news_between(before, progress):
+                self._notices.say(news, 1.0)
+        if lap.ending:
+            self._deaf_for = SETTLING_SECONDS
+            self._end(lap.ending)
+
+    def draw(self, dt: float) -> None:
+        canvas = display.canvas_on(display.surface())
+        free = canvas.rect.inflate(-canvas.px(20), -canvas.px(2 * bars.HEIGHT + 60))
+        canvas.surface.fill(theme.SKY)
+        if self.playing and self._scene:
+            running = self.playing.lap.has_begun and not self.sheet
+            self._scene.draw_level(canvas, free, min(max(self._ticks_owed, 0), 1), dt, running)
+            self._scene.draw_players(canvas, 0, overlay=False)
+            self._draw_bars(canvas, self.playing)
+        if self.sheet:
+            self.sheet.draw(canvas)
+        self._notices.draw_toast(canvas, free)
+
+    def _draw_bars(self, canvas: Canvas, play: Play) -> None:
+        lap, engine = play.lap, play.lap.session.engine
+        seconds = (
+            f"{engine.clock.time:.0f} s" if play.is_timed else f"{lap.seconds_left:.0f} s left"
+        )
+        clock = seconds if lap.has_begun else "Move to begin"
+        pause = [(self.devices.either("escape", "start"), "pause")]
+        prompts = bars.play_prompts(self.devices, engine)
+        bars.draw_bars(canvas, ([("", play.heading)], [("", clock)]), (prompts, pause))

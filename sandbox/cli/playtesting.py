@@ -1,0 +1,73 @@
+"""`playtest`: start a blind comparison, or go on with one."""
+
+import re
+import shlex
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
+
+from sandbox.cli.playing import refuse_plain_pygame
+from sandbox.files.problems import SandboxError, short_path
+from sandbox.files.text import unused_path
+from sandbox.studies.playtest.plan import Draft, Rules, draft
+from sandbox.studies.playtest.results import PLAN_FILE, Results
+from sandbox.workspace.folder import Workspace
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    add, usual = parser.add_argument, Rules()
+    add("characters", nargs="*", metavar="CHARACTER", help="two or more names or paths")
+    add("--level", default="course", help="one with a goal; default: course")
+    add("--out", type=Path, metavar="DIR", help="default: a folder under playtests/")
+    add("--resume", type=Path, metavar="DIR", help="go on with this playtest, as it was frozen")
+    add("--warm-up", type=_seconds, default=usual.warm_up, metavar="S", help="default: 20")
+    add("--time-limit", type=_seconds, default=usual.time_limit, metavar="S", help="default: 180")
+    add("--note", default="", metavar="TEXT", help="shown in the report")
+
+
+def playtest(arguments: Namespace) -> int:
+    refuse_plain_pygame()
+    workspace = Workspace(arguments.workspace)
+    if arguments.resume and (arguments.characters or arguments.out):
+        raise SandboxError("--resume takes everything from its folder, so give it nothing else")
+    results = Results(arguments.resume) if arguments.resume else _begin(workspace, arguments)
+    folder = short_path(results.folder)
+    print(f"{'Resuming' if results.testers else 'Saving in'} {folder}", flush=True)
+    from sandbox.app.playtest.window import PlaytestWindow  # Only now is pygame wanted.
+
+    with PlaytestWindow(results, workspace.folder) as window:
+        window.run()
+    finished = sum(tester.has_chosen for tester in results.testers)
+    print(f"Testers finished: {finished}. Next: movement-sandbox report {shlex.quote(folder)}")
+    return 0
+
+
+def _begin(workspace: Workspace, arguments: Namespace) -> Results:
+    """The same command on the same files goes on where it stopped."""
+    if arguments.time_limit < 1:
+        raise SandboxError("--time-limit must be at least 1 second")
+    note = arguments.note.encode(errors="replace").decode()
+    rules = Rules(arguments.tick_rate, arguments.warm_up, arguments.time_limit, note)
+    wanted = draft(workspace, arguments.characters, arguments.level, rules)
+    home, names = workspace.folder / "playtests", [c.name for c in wanted.plan.candidates]
+    stem = re.sub(r"[^\w-]+", "_", "-vs-".join(sorted(names)))[:80]
+    for folder in [arguments.out] if arguments.out else sorted(home.glob(f"{stem}*")):
+        if results := _same_playtest(folder, wanted):
+            return results
+    out = arguments.out
+    if out and out.exists() and (not out.is_dir() or any(out.iterdir())):
+        advice = "; `--resume` goes on with it as it was" if (out / PLAN_FILE).exists() else ""
+        raise SandboxError(f"already holds something else{advice}", out)
+    if not out and (home / stem).exists():
+        print("This differs from the last playtest of these characters, so it is a new one.")
+    return wanted.freeze(out or unused_path(home, stem))
+
+
+def _same_playtest(folder: Path, wanted: Draft) -> Results | None:
+    results = Results(folder) if (folder / PLAN_FILE).is_file() else None
+    return results if results and wanted.is_same_as(results.plan) else None
+
+
+def _seconds(text: str) -> float:
+    if not re.fullmatch(r"[0-9]{1,4}(\.[0-9]+)?", text):
+        raise ArgumentTypeError(f"must be a number of seconds from 0 to 9999, not {text!r}")
+    return float(text)
