@@ -4,7 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from sandbox.cli import authoring, measuring, playing, replaying
+from sandbox.cli import authoring, exporting, measuring, playing, replaying
 
 
 def parse_arguments(argv: Sequence[str]) -> Namespace:
@@ -50,6 +50,12 @@ def parse_arguments(argv: Sequence[str]) -> Namespace:
     )
     replay.set_defaults(command=replaying.replay)
     _add_replay_flags(replay)
+
+    export = commands.add_parser("export", help="write a character for a game", allow_abbrev=False)
+    export.set_defaults(command=exporting.export)
+    exporting.add_flags(export)
+    _add_workspace_flag(export)
+    _add_tuning_flags(export)
 
     if not argv or (argv[0].startswith("-") and argv[0] not in ("-h", "--help")):
         argv = ["play", *argv]

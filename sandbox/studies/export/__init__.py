@@ -1,0 +1,1 @@
+"""A character's numbers, written out for another engine."""
