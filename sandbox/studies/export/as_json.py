@@ -26,7 +26,7 @@ def render(sheet: Sheet) -> str:
         "pixels_per_metre": sheet.frame.pixels_per_metre,
         "y": sheet.frame.y,
         "tick_rate": sheet.tick_rate,
-        "notes": [*sheet.notes, 'JSON has no infinity, so it is the string "Infinity".'],
+        "notes": [*sheet.notes, 'Infinity is the string "Infinity" or "-Infinity".'],
         "core": {name: _group(group) for name, group in sheet.core.items()},
         "derived": _group(sheet.derived),
         "feel": _group(sheet.feel),

@@ -37,8 +37,9 @@ vy * derived.up. Slopes, steps and friction are in the sandbox's motor/walk.py a
    Where the first row's cap is infinite, use the second's. Infinity * 0 is 0.
    If moving against it ends part-way through a tick, the rest of the tick has the last row's cap.
 3. Gravity, in the air. There is none for a jump's first hold_ticks, while it rises and the button
-   has stayed down. With the button up, a jump's rise is first cut to jump.release_speed.
-   It is `gravity` going up, or released_gravity in a jump with the button up; and falling_gravity
+   has stayed down; on the first of them it need not be down.
+   Otherwise, with the button up, a jump's rise is first cut to jump.release_speed. Gravity, g,
+   is `gravity` going up, or released_gravity in a jump with the button up; and falling_gravity
    going down. In a jump with the button down it is times apex_gravity while |rise| < apex_speed.
    The fall is no faster than fall.max_speed.
      y += vy * dt + g * dt * dt / 2, and then vy += g * dt
