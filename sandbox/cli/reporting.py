@@ -1,0 +1,56 @@
+"""`report`: a playtest's page and spreadsheet."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from datetime import datetime
+from pathlib import Path
+
+from sandbox.files.problems import SandboxError, short_path
+from sandbox.files.text import read_text, write_atomically
+from sandbox.studies.playtest.results import PLAN_FILE, Results
+from sandbox.studies.report.pairs import pairings
+from sandbox.studies.report.reading import read
+from sandbox.studies.report.spreadsheet import spreadsheet
+from sandbox.workspace.folder import Workspace
+
+
+def add_flags(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("folder", type=Path, nargs="?", metavar="DIR", help="default: the newest in playtests/")
+    add("--out", type=Path, metavar="DIR", help="where to write; default: the playtest's folder")
+
+
+def report(arguments: Namespace) -> int:
+    from sandbox.studies.report.page import page  # Other commands need not wait for Jinja.
+
+    folder = arguments.folder or _newest(Workspace(arguments.workspace).folder / "playtests")
+    results = Results(folder.expanduser())
+    out = (arguments.out or folder).expanduser()
+    files = {"report.html": page(results).encode(), "trials.csv": spreadsheet(results)}
+    for name, data in files.items():
+        write_atomically(out / name, data)
+    for line in read(results.names, pairings(results)).lines():
+        print(_printable(line), end="\n\n")
+    for name in files:
+        print(f"wrote {short_path(out / name)}")
+    return 0
+
+
+def _newest(playtests: Path) -> Path:
+    plans = [path for path in playtests.glob(f"*/{PLAN_FILE}") if path.is_file()]
+    if not plans:
+        raise SandboxError("holds no playtest; run `playtest`, or name a folder", playtests)
+    return max(plans, key=lambda plan: (_began(plan), plan)).parent
+
+
+def _began(plan: Path) -> float:
+    """Go by the plan's own date, since copying a folder changes its files' times."""
+    try:
+        return datetime.fromisoformat(json.loads(read_text(plan))["created"]).timestamp()
+    except (ValueError, LookupError, TypeError, OverflowError, OSError, RecursionError):
+        return plan.stat().st_mtime  # If it is the newest, say that it is damaged; do not skip it.
+
+
+def _printable(text: str) -> str:
+    """Keep a name's control characters from reaching the terminal."""
+    return "".join(character if character.isprintable() else " " for character in text)
