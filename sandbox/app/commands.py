@@ -43,8 +43,9 @@ class Commands:
         session = self._session
         view = next(view for view in View if view is not session.stage.world.view)
         known = [self._last_levels[view]] if view in self._last_levels else []
-        bundled = [session.workspace.find("level", name) for name in ("playground", "arena")]
-        for path in (*known, *self._others("level", session.level_path), *bundled):
+        tours = [session.workspace.find("level", name) for name in ("playground", "arena")]
+        others = sorted(self._others("level", session.level_path), key=lambda p: p not in tours)
+        for path in (*known, *others, *tours):
             with suppress(SandboxError):
                 if read_level(path).view is view:
                     return self._open_level(path)

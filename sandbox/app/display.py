@@ -24,7 +24,6 @@ def open_display() -> None:
         if unseen and not os.environ.get("SDL_VIDEODRIVER"):
             raise SandboxError(f"there is no display to play on; {advice}")
         pygame.font.init()
-        pygame.joystick.init()
         pygame.display.set_caption("Movement Sandbox")
         pygame.display.set_mode(SIZE, pygame.RESIZABLE)
     except pygame.error as error:

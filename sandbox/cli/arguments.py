@@ -3,8 +3,9 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
-from sandbox.cli import authoring, exporting, measuring, playing, replaying
+from sandbox.cli import authoring, exporting, measuring, playing, playtesting, replaying, reporting
 
 
 def parse_arguments(argv: Sequence[str]) -> Namespace:
@@ -15,51 +16,51 @@ def parse_arguments(argv: Sequence[str]) -> Namespace:
     )
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
 
-    # With abbreviations, every flag added later could break someone's script.
-    play = commands.add_parser("play", help="open the window", allow_abbrev=False)
-    play.set_defaults(command=playing.play)
-    _add_simulation_flags(play)
-    play.add_argument("--screenshot", type=Path, metavar="PNG", help="save the last frame on exit")
-
-    run = commands.add_parser("run", help="simulate with no window", allow_abbrev=False)
-    run.set_defaults(command=playing.run)
-    _add_simulation_flags(run)
-
-    init = commands.add_parser("init", help="make a workspace", allow_abbrev=False)
-    init.set_defaults(command=authoring.init)
-    init.add_argument("folder", type=Path, metavar="DIR", help="existing files in it are kept")
-
-    new = commands.add_parser("new", help="start a module", allow_abbrev=False)
-    new.set_defaults(command=authoring.new)
-    new.add_argument("name", metavar="NAME")
-    new.add_argument("--modifier", action="store_true", help="one that stacks with any mode")
-    _add_workspace_flag(new)
-
-    check = commands.add_parser(
-        "check", help="load everything and report problems", allow_abbrev=False
-    )
-    check.set_defaults(command=authoring.check)
-    _add_workspace_flag(check)
-
-    measure = commands.add_parser("measure", help="print characters' feel", allow_abbrev=False)
-    measure.set_defaults(command=measuring.measure_characters)
-    _add_measure_flags(measure)
-
-    replay = commands.add_parser(
-        "replay", help="watch, verify or convert a recording", allow_abbrev=False
-    )
-    replay.set_defaults(command=replaying.replay)
-    _add_replay_flags(replay)
-
-    export = commands.add_parser("export", help="write a character for a game", allow_abbrev=False)
-    export.set_defaults(command=exporting.export)
-    exporting.add_flags(export)
-    _add_workspace_flag(export)
-    _add_tuning_flags(export)
-
+    for name, (command, summary, *flag_adders) in _commands().items():
+        # With abbreviations, every flag added later could break someone's script.
+        own = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        own.set_defaults(command=command)
+        for add_flags in flag_adders:
+            add_flags(own)
     if not argv or (argv[0].startswith("-") and argv[0] not in ("-h", "--help")):
         argv = ["play", *argv]
     return parser.parse_args(argv)
+
+
+def _commands() -> dict[str, tuple[Any, ...]]:
+    """Return each command's function, its summary, and whatever adds its flags."""
+    workspace, tuning, rate = _add_workspace_flag, _add_tuning_flags, _add_tick_rate_flag
+    return {
+        "play": (playing.play, "open the window", _add_simulation_flags, _add_screenshot_flag),
+        "run": (playing.run, "simulate with no window", _add_simulation_flags),
+        "init": (authoring.init, "make a workspace", _add_init_flags),
+        "new": (authoring.new, "start a module", _add_new_flags, workspace),
+        "check": (authoring.check, "load everything and report problems", workspace),
+        "measure": (measuring.measure_characters, "print characters' feel", _add_measure_flags),
+        "replay": (replaying.replay, "watch, verify or convert a recording", _add_replay_flags),
+        "playtest": (
+            playtesting.playtest, "compare tunings blind", playtesting.add_flags, workspace, rate,
+        ),
+        "report": (reporting.report, "write up a playtest", reporting.add_flags, workspace),
+        "export": (
+            exporting.export, "write out a character", exporting.add_flags, workspace, tuning,
+        ),
+    }  # fmt: skip
+
+
+def _add_init_flags(parser: ArgumentParser) -> None:
+    parser.add_argument("folder", type=Path, metavar="DIR", help="existing files in it are kept")
+
+
+def _add_new_flags(parser: ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME")
+    parser.add_argument("--modifier", action="store_true", help="one that stacks with any mode")
+
+
+def _add_screenshot_flag(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--screenshot", type=Path, metavar="PNG", help="save the last frame on exit"
+    )
 
 
 def _add_workspace_flag(parser: ArgumentParser) -> None:
@@ -91,7 +92,7 @@ def _add_replay_flags(parser: ArgumentParser) -> None:
     add("--start", type=_whole, default=0, metavar="TICK", help="where the GIF begins")
     add("--ticks", type=_whole, metavar="N", help="stop after this many")
     add("--trace", metavar="FILE", help="write JSON Lines; - is standard output")
-    add("--screenshot", type=Path, metavar="PNG", help="save the last frame on exit")
+    _add_screenshot_flag(parser)
 
 
 def _add_measure_flags(parser: ArgumentParser) -> None:
@@ -122,6 +123,11 @@ def _add_tuning_flags(parser: ArgumentParser) -> None:
         metavar="KEY=VALUE",
         help="as walk.speed=5; repeatable",
     )
+    _add_tick_rate_flag(parser)
+
+
+def _add_tick_rate_flag(parser: ArgumentParser) -> None:
+    add = parser.add_argument
     add("--tick-rate", type=_whole, default=60, metavar="HZ", help="30 to 240; default: 60")
 
 

@@ -5,6 +5,8 @@ from sandbox.app.window import Window
 from sandbox.simulation.session import Session
 from sandbox.workspace.folder import create_workspace
 
+from support.pad import VirtualPad, tap
+
 
 class Player:
     """Works a real window through SDL's event queue, one frame at a time."""
@@ -32,6 +34,21 @@ class Player:
             self.key(name, mod=mod)
             self.key(name, down=False)
             self.frames(2)
+
+    def plug(self, **model):
+        pad = VirtualPad(**model)
+        self.frames(1)
+        return pad
+
+    def push(self, pad, *buttons):
+        tap(self.frames, pad, *buttons)
+
+    def choose(self, pad, label):
+        """Open the menu and pick an entry, with the d-pad."""
+        self.push(pad, "start")
+        for column, choices in enumerate(self.window.interface.choices):
+            for row in (row for row, choice in enumerate(choices) if choice.label == label):
+                self.push(pad, *["dpright"] * column, *["dpdown"] * row, "a")
 
     def point(self, position):
         pygame.mouse.set_pos(position)
@@ -64,8 +81,16 @@ class Player:
 
 
 @pytest.fixture
-def player(tmp_path, monkeypatch):
+def files():
+    """Extra files for the workspace. Parametrize this to give some."""
+    return {}
+
+
+@pytest.fixture
+def player(tmp_path, monkeypatch, files):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     create_workspace(tmp_path)
+    for name, data in files.items():
+        (tmp_path / name).write_bytes(data)
     with Window(Session(tmp_path)) as window:
         yield Player(window)

@@ -10,12 +10,17 @@ from sandbox.simulation.recording import read_recording
 
 MOVES = ["left", "left", "left", "right", "up", "down", "space", "left shift", "x", "e", "z", "c"]
 TOOLS = ["return", "return", ",", ",", ".", "/", "m", "u", "k", "b", "n", "r", "v", "tab"]
-TOOLS += ["pageup", "pagedown", "o", "p"]
+TOOLS += ["pageup", "pagedown", "o", "p", "home", "end"]
+BUTTONS = ["a", "a", "x", "b", "dpleft", "dpleft", "dpright", "dpdown", "back", "rightshoulder"]
 
 
-def fiddle(player, random, level):
+def fiddle(player, random, level, pads):
     roll, clock = random.random(), player.session.stage.clock
-    if roll < 0.5:
+    if roll < 0.02:
+        player.choose(random.choice(pads), "This player leaves")
+    elif roll < 0.25:
+        random.choice(pads).press(random.choice(BUTTONS), random.random() < 0.6)
+    elif roll < 0.55:
         player.key(random.choice(MOVES), down=random.random() < 0.6)
     elif roll < 0.8:
         player.tap(random.choice(TOOLS))
@@ -36,9 +41,10 @@ def fiddle(player, random, level):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_whatever_is_done_the_recording_verifies(player, tmp_path, seed):
-    random = Random(seed)
+    random, pads = Random(seed), [player.plug() for _ in range(seed % 3 + 1)]
     for _ in range(150):
-        fiddle(player, random, tmp_path / "configs/levels/playground.toml")
+        fiddle(player, random, tmp_path / "configs/levels/playground.toml", pads)
+    player.window.interface.sheet = None
     player.tap("f12")
     recording = read_recording(next((tmp_path / "recordings").iterdir()))
     assert list(filter(None, verify(recording, open_session(recording, tmp_path)))) == []

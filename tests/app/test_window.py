@@ -16,7 +16,7 @@ def test_keys_switch_view_body_character_and_level_and_keep_the_place(player):
     player.tap("b", "n", "v")
     assert (player.motor.config.body.physics, player.motor.view) == ("dynamic", "top-down")
     assert player.session.character.name == "modern_platformer"
-    player.tap("l")
+    player.tap("l", "l", "l")
     assert player.motor.position == approx(place) and place.x > 1
     player.tap("r")
     assert player.motor.position == approx((0, 0))

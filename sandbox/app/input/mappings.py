@@ -6,6 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import pygame
 from pygame._sdl2 import controller
 
 from sandbox.files.problems import SandboxError
@@ -31,6 +32,7 @@ def start_controllers(workspace: Path) -> list[str]:
             tidied.write_text("".join(lines), encoding="utf-8")
             os.environ[_VARIABLE] = str(tidied)
         try:
+            pygame.joystick.init()  # It is this that reads the file.
             controller.init()
         finally:
             os.environ.pop(_VARIABLE, None)

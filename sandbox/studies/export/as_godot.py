@@ -56,7 +56,7 @@ def _traces(sheet: Sheet) -> Iterator[str]:
             yield f"{declaration} REFERENCE_CORE"
         else:
             yield f"{declaration} ["
-            yield from (f"\t[{', '.join(map(_literal, row))}]," for row in rows)
+            yield from (f"\t[{', '.join(_literal(cell) for cell in row)}]," for row in rows)
             yield "]"
 
 

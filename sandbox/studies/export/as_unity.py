@@ -73,7 +73,7 @@ def _traces(sheet: Sheet) -> Iterator[str]:
         if name != "core" and rows == sheet.traces["core"]:
             yield f"{declaration} Core;"
         else:
-            items = (f"new Row({', '.join(map(_literal, row))})," for row in rows)
+            items = (f"new Row({', '.join(_literal(cell) for cell in row)})," for row in rows)
             yield from _block(declaration, items, end="};")
 
 

@@ -50,12 +50,12 @@ class Draft(NamedTuple):
 
     def is_same_as(self, other: Plan) -> bool:
         """Say whether a playtest is of these very files, under these rules."""
-        mine, theirs = (
-            (p.level, p.modules, p.tick_rate, p.warm_up, p.time_limit)
-            + tuple(sorted((c.name, c.sha256) for c in p.candidates))
-            for p in (self.plan, other)
-        )
-        return mine == theirs
+        return _identity(self.plan) == _identity(other)
+
+
+def _identity(plan: Plan) -> object:
+    characters = {candidate.name: candidate.sha256 for candidate in plan.candidates}
+    return characters, plan.level, plan.modules, plan.tick_rate, plan.warm_up, plan.time_limit
 
 
 def draft(workspace: Workspace, characters: Sequence[str], level: str, rules: Rules) -> Draft:

@@ -159,10 +159,11 @@ class Results:
 
     def _read_trial(self, path: Path) -> Trial:
         trial = _read(path, Trial)
-        if trial.candidate not in self.names:
-            raise SandboxError("names a character that is not in this playtest", path)
-        if all(tester.id != trial.tester for tester in self.testers):
+        order = next((tester.order for tester in self.testers if tester.id == trial.tester), None)
+        if order is None:
             raise SandboxError(f"is {trial.tester}'s, whose file is not in testers/", path)
+        if order[trial.position - 1 : trial.position] != [trial.candidate]:
+            raise SandboxError(f"names a character that is not in {trial.tester}'s order", path)
         _refuse_copy(path, trial.name)
         return trial
 
@@ -183,6 +184,10 @@ def _read(path: Path, kind: type[S]) -> S:
         if isinstance(data, dict) and data.get("version") != VERSION:
             versions = f"version {data.get('version')!r}, and this release reads version {VERSION}"
             raise SandboxError(f"is of {versions}", path)
-        return msgspec.convert(data, kind)
+        stored = msgspec.convert(data, kind)
+        for key in kind.__struct_fields__:  # Or a lost preference would pass for none.
+            if key not in data:
+                raise SandboxError(f"is damaged: it has no {key!r}", path)
+        return stored
     except (msgspec.MsgspecError, RecursionError) as error:
         raise SandboxError(f"is damaged: {error}", path) from None

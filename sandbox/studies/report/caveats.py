@@ -19,6 +19,9 @@ def caveats(results: Results) -> dict[str, str]:
     if results.trials:
         found["Pads"] = _pads(results.trials)
         found["Frame hitches"] = _hitches(totals(results))
+    if failed := [trial for trial in results.trials if trial.failures]:
+        runs, first = listed([trial.name for trial in failed]), failed[0].failures[0]
+        found["Failed modules"] = f"A module broke in {runs}, and play went on without it: {first}"
     return found
 
 

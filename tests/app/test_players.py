@@ -1,0 +1,96 @@
+"""Several players in one window."""
+
+import pygame
+import pytest
+
+from sandbox.simulation.playback import open_session, verify
+from sandbox.simulation.recording import read_recording
+
+
+@pytest.fixture
+def pads(player):
+    """Two pads, of which the second has joined."""
+    first, second = player.plug(), player.plug()
+    player.push(second, "a")
+    return first, second
+
+
+def playing(player):
+    return [engine.player for engine in player.session.stage.playing]
+
+
+def motor(player, number):
+    return player.session.stage.engines[number].motor
+
+
+def test_four_join_with_a_button_and_the_first_pad_shares_the_keyboard(player):
+    pads = [player.plug() for _ in range(5)]
+    assert playing(player) == [0]
+    for pad in pads[1:]:
+        player.push(pad, "a")
+    assert playing(player) == [0, 1, 2, 3] and "Four" in player.screen.notices.toast
+    assert all(motor(player, number).grounded for number in range(4))  # Joining is not a jump.
+    player.key("right")
+    player.push(pads[0], "a")
+    player.push(pads[2], "x")
+    assert min(player.motor.velocity) > 0 and motor(player, 1).velocity == (0, 0)
+    assert [motor(player, n).module("dash").active for n in range(4)] == [False, False, True, False]
+
+
+def test_each_has_their_own_character_and_body_and_the_overlay_follows_one(player, pads):
+    player.choose(pads[1], "Next character")
+    player.choose(pads[1], "Switch body")
+    configs = [motor(player, number).config for number in (0, 1)]
+    assert [config.body.physics for config in configs] == ["kinematic", "dynamic"]
+    assert configs[0].walk.speed == 6.5 != configs[1].walk.speed
+    assert player.session.character.name == "modern_platformer"
+    player.tap("home")
+    assert player.session.character.name == "default"
+
+
+def test_the_camera_frames_everyone(player, pads):
+    motor(player, 1).teleport((90, 8))
+    player.frames(3)
+    scene, panel = player.screen.scene, player.screen.contenders.rect
+    for actor in scene.actors.values():
+        pixel = scene.camera.to_screen(actor.middle)
+        assert pygame.display.get_surface().get_rect().collidepoint(pixel)
+        assert not panel.collidepoint(pixel)
+
+
+def test_a_pad_that_returns_gets_its_own_player_back(player):
+    first, second = player.plug(name="One"), player.plug(name="Two")
+    player.push(second, "a")
+    first.unplug()
+    second.unplug()
+    player.push(player.plug(name="Two"), "a")
+    assert playing(player) == [0, 1] and player.motor.grounded and not motor(player, 1).grounded
+
+
+def test_rewind_ghosts_and_recordings_cover_joining_and_leaving(player, pads, tmp_path):
+    stage, transport = player.session.stage, player.window.transport
+    player.choose(pads[1], "Switch body")
+    pads[1].move("leftx", -1)
+    player.frames(30, dt=0.1)
+    pads[1].move("leftx", 0)
+    tick, place = stage.clock.tick, motor(player, 1).position
+    player.choose(pads[1], "This player leaves")
+    assert playing(player) == [0]
+    transport.seek(tick)
+    player.until(lambda: transport.ghost and not transport.is_haunting)
+    assert motor(player, 1).position == place and transport.stretch.player == 1
+    assert transport.ghost.path == transport.stretch.path and place.x < -5
+    transport.seek(1)
+    assert playing(player) == [0]
+    transport.seek(tick - 30)
+    player.push(pads[0], "a")
+    player.push(pads[1], "a")
+    player.choose(pads[1], "This player leaves")
+    player.push(pads[1], "a", "a")
+    player.tap("f12")
+    recording = read_recording(next((tmp_path / "recordings").iterdir()))
+    session = open_session(recording, tmp_path)
+    assert not any(verify(recording, session)) and len(session.stage.playing) == 2
+    jump = recording.steps[-1].outcomes[1]
+    recording.steps[-1] = recording.steps[-1]._replace(outcomes=(None, jump))
+    assert "player 1" in list(verify(recording, open_session(recording, tmp_path)))[-1]

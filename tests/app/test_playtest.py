@@ -1,0 +1,221 @@
+"""Whole playtests, played by script on a virtual pad, and their reports."""
+
+import csv
+import re
+import shutil
+from collections import Counter
+from itertools import pairwise
+
+import pygame
+import pytest
+from pytest import approx
+
+from sandbox import SandboxError
+from sandbox.app.drawing import theme
+from sandbox.app.playtest.window import PlaytestWindow
+from sandbox.simulation.playback import open_session, verify
+from sandbox.simulation.recording import read_recording
+from sandbox.studies.playtest.plan import Rules, balanced_orders, draft
+from sandbox.studies.playtest.results import Results
+from sandbox.workspace.folder import Workspace
+
+from support.pad import VirtualPad, tap
+from support.programs import sandbox
+from support.rig import CHECKOUT, FLOOR, make_workspace, zone
+
+SPEEDS = {"tortoise": 3, "hare": 6}
+GOAL_AT = 6.0  # The goal's edge, less the body's radius.
+
+
+class Visitor:
+    def __init__(self, window):
+        self.window, self.pad = window, VirtualPad("Test Pad")
+        self.frames(1)
+
+    def frames(self, count, dt=1 / 60):
+        for _ in range(count):
+            self.window.frame(dt)
+
+    def answer(self, label):
+        self.frames(1, dt=0.7)
+        for _ in range(9):
+            if self.window.sheet.selected.label.startswith(label):
+                return tap(self.frames, self.pad, "a")
+            tap(self.frames, self.pad, "dpdown")
+        pytest.fail(f"{label!r} is not offered under {self.window.sheet.title!r}")
+
+    @property
+    def lap(self):
+        return self.window.playing.lap
+
+    def hold(self, way, until=lambda: False):
+        """Return how many ticks that took."""
+        clock = self.lap.session.stage.clock
+        self.pad.move("leftx", way)
+        while self.window.playing and not until():
+            self.frames(1)
+        self.pad.move("leftx", 0)
+        return clock.tick
+
+    def try_version(self, dying=False):
+        """Warm up and run. Like a person, it knows a version only by how fast it goes."""
+        self.answer("Warm up")
+        self.hold(1)
+        self.answer("Start the run")
+        self.frames(20)
+        speed = self.lap.session.engine.config.walk.speed
+        if dying:
+            self.hold(-1, until=lambda: self.lap.session.stage.progress[0].respawns)
+        ticks = self.hold(1)
+        self.answer("Rate it")
+        self.answer("5" if speed > 4 else "2")
+        return speed, ticks
+
+
+@pytest.fixture
+def workspace(tmp_path, monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    things = [FLOOR, zone(6.29, 0, 1, 9, tags=["goal"]), zone(-3, 0, 1, 9, tags=["hazard"])]
+    make_workspace(tmp_path, things, shipped=["dash"])
+    for name, speed in SPEEDS.items():
+        (tmp_path / f"configs/characters/{name}.toml").write_text(f"walk.speed = {speed}")
+    return tmp_path
+
+
+@pytest.fixture
+def results(workspace):
+    wanted = draft(Workspace(workspace), list(SPEEDS), "playground", Rules(warm_up=0.3, note="<b>"))
+    return wanted.freeze(workspace / "playtests/first")
+
+
+def test_two_testers_compare_blind_and_the_report_says_what_they_did(
+    workspace, results, monkeypatch
+):
+    drawn, render, played = set(), theme.text_image, {}
+    monkeypatch.setattr(theme, "text_image", lambda text, *a: drawn.add(text) or render(text, *a))
+    theme.text_image.cache_clear = render.cache_clear
+    (workspace / "configs/characters/hare.toml").write_text("walk.speed = 1")  # Too late.
+    (workspace / "modules/dash.py").write_text("broken")
+    with PlaytestWindow(results, workspace) as window:
+        visitor = Visitor(window)
+        for tester in ("T01", "T02"):
+            visitor.answer("Begin")
+            runs = [visitor.try_version(dying=(tester, n) == ("T02", 1)) for n in (0, 1)]
+            played |= {(tester, speed): ticks for speed, ticks in runs}
+            visitor.answer("Version 1" if runs[0][0] > 4 else "Version 2")
+            visitor.answer("Next tester" if tester == "T01" else "Type a note")
+        pygame.event.post(pygame.Event(pygame.TEXTINPUT, text="=1+1 <i>"))
+        tap(visitor.frames, visitor.pad, "a")
+        visitor.answer("End")
+        assert window.finished
+    assert "Version 2 of 2" in drawn and not re.search("hare|tortoise|walk", " ".join(drawn))
+    assert results.testers[0].order == results.testers[1].order[::-1]
+
+    done = sandbox("report", cwd=workspace)
+    assert "hare leads 2 to 0" in done.stdout and "p = 0.5" in done.stdout
+    with (results.folder / "trials.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert [row["deaths"] for row in rows] == ["0", "0", "0", "1"]
+    for row in rows:
+        speed = SPEEDS[row["candidate"]]
+        assert float(row["seconds"]) == approx(played[row["tester"], speed] / 60, abs=1e-3)
+        assert row["deaths"] == "1" or float(row["seconds"]) == approx(GOAL_AT / speed, abs=0.02)
+        assert (row["rating"], row["pad"]) == ("5" if speed > 4 else "2", "Test Pad")
+        assert (row["preference"], row["seconds_in_walk"]) == ("hare", row["seconds"])
+    page = (results.folder / "report.html").read_text(encoding="utf-8")
+    assert rows[-1]["note"] == "'=1+1 <i>" and "=1+1 &lt;i&gt;" in page and "<b>" not in page
+    assert results.trials[-1].deaths[0].x == approx(-1.7, abs=0.11)
+    for trial in results.trials:
+        recording = read_recording(results.recording_of(trial))
+        assert not any(verify(recording, open_session(recording, results.frozen)))
+
+
+def test_unplugging_pauses_and_a_run_can_be_restarted_or_given_up(workspace, results):
+    with PlaytestWindow(results, workspace) as window:
+        visitor = Visitor(window)
+        visitor.answer("Begin")
+        visitor.answer("Warm up")
+        visitor.hold(1)
+        tap(visitor.frames, visitor.pad, "a")
+        assert not window.playing  # A thumb that is still jumping has not answered.
+        visitor.answer("Start the run")
+        clock = visitor.lap.session.stage.clock
+        visitor.hold(1, until=lambda: clock.tick == 10)
+        visitor.frames(1, dt=0.05)
+        visitor.pad.unplug()
+        visitor.frames(30)
+        assert clock.tick == 13 and "unplugged" in window.sheet.title
+        visitor.pad = VirtualPad()
+        visitor.answer("Start again")
+        tap(visitor.frames, visitor.pad, "a", "start")
+        visitor.answer("Give up")
+        visitor.answer("Run it again")
+        visitor.hold(1)
+    trials = Results(results.folder).trials
+    assert [(t.attempt, t.ending) for t in trials] == [
+        (1, "restarted"),
+        (2, "gave up"),
+        (3, "goal"),
+    ]
+    assert trials[0].hitches == [0.05] and trials[1].jumps.presses == 1
+
+
+def test_a_stopped_test_goes_on_from_the_last_thing_saved(workspace, results):
+    with PlaytestWindow(results, workspace) as window:
+        visitor = Visitor(window)
+        visitor.answer("Begin")
+        visitor.try_version()
+        visitor.answer("Warm up")
+        visitor.hold(1)
+        visitor.answer("Start the run")
+        visitor.hold(1)
+        shutil.copytree(results.folder, workspace / "killed")  # What a kill now would leave.
+    with PlaytestWindow(resumed := Results(workspace / "killed"), workspace) as window:
+        visitor = Visitor(window)
+        for answer in ("Carry on as T01", "Rate it", "3", "No preference"):
+            visitor.answer(answer)
+    (tester,) = Results(resumed.folder).testers
+    assert tester.has_chosen and len(tester.ratings) == len(resumed.trials) == 2
+
+
+def test_the_same_command_resumes_until_something_is_edited(workspace, monkeypatch, capsys):
+    from sandbox.cli import main
+
+    monkeypatch.chdir(workspace)
+    monkeypatch.setattr(PlaytestWindow, "run", lambda window: window.frame(0))
+    command = ["playtest", "hare", "tortoise", "--level", "playground"]
+    assert main(command) == main(command) == 0
+    (workspace / "configs/characters/hare.toml").write_text("")
+    assert main(command) == 0 and main([*command, "--out", "playtests/hare-vs-tortoise"]) == 2
+    assert main(["playtest", "--resume", "playtests/hare-vs-tortoise"]) == 0
+    folders = sorted(path.name for path in (workspace / "playtests").iterdir())
+    assert folders == ["hare-vs-tortoise", "hare-vs-tortoise-2"]
+    assert "--resume" in capsys.readouterr().err
+
+
+def test_what_cannot_be_a_fair_test_is_refused(workspace, results):
+    for characters, level, cause in (("hare", "course", "from 2"), ("hare hare", "bare", "goal")):
+        (workspace / "configs/levels/bare.toml").write_text("")
+        with pytest.raises(SandboxError, match=cause):
+            draft(Workspace(workspace), characters.split(), level, Rules())
+    (results.frozen / "modules/dash.py").write_text("raise SystemExit")
+    with pytest.raises(SandboxError, match=r"not as it was frozen: dash\.py has changed"):
+        PlaytestWindow(results, workspace)
+
+
+@pytest.mark.parametrize("count", range(2, 9))
+def test_orders_are_balanced_for_place_and_for_what_came_before(count):
+    orders = balanced_orders("ABCDEFGH"[:count])
+    places = Counter(pair for order in orders for pair in enumerate(order))
+    follows = Counter(pair for order in orders for pair in pairwise(order))
+    assert len(places) == count**2 and len(follows) == count * (count - 1)
+    assert len(set(places.values())) == len(set(follows.values())) == 1
+
+
+def test_the_first_format_still_opens_whole_and_goes_on(workspace):
+    results = Results(shutil.copytree(CHECKOUT / "tests/samples/playtest-v1", workspace / "old"))
+    assert [tester.preference for tester in results.testers] == ["hare", "hare"]
+    assert [len(trial.deaths) for trial in results.trials] == [0, 0, 0, 1]
+    assert "hare leads 2 to 0" in sandbox("report", "old", cwd=workspace).stdout
+    with PlaytestWindow(results, workspace) as window:
+        assert "T03" in window.sheet.title

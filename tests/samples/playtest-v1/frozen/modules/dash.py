@@ -1,0 +1,64 @@
+from sandbox import (
+    Binding,
+    Decline,
+    LocomotionCategory,
+    Motor,
+    MovementModule,
+    Timer,
+    Vec2d,
+    View,
+    param,
+)
+
+
+class Dash(MovementModule):
+    """A short, straight burst where the stick points. One in the air, until you land."""
+
+    priority = 40
+    category = LocomotionCategory.FLYING
+    animator_id = 30
+    actions = {"dash": Binding(key="x", pad="x")}
+
+    speed = param(22.0, min=1, max=100, unit="m/s", help="Throughout the burst.")
+    duration = param(0.167, min=0.02, max=1, unit="s", help="With the speed, sets the distance.")
+    exit_speed = param(9.0, min=0, max=60, unit="m/s", help="What is left at the end.")
+    cooldown = param(0.2, min=0, max=3, unit="s", help="From the end of one to the next.")
+    commitment = param(0.7, min=0, max=1, help="The share of it that nothing may interrupt.")
+
+    def __init__(self) -> None:
+        self.burst, self.resting = Timer(), Timer()
+        self.charged = True
+        self.direction = Vec2d(1, 0)
+
+    def update(self, motor: Motor, dt: float) -> None:
+        supported = motor.grounded or motor.category == LocomotionCategory.SWIMMING
+        self.charged = self.charged or (supported and not self.burst.running)
+
+    def wants_control(self, motor: Motor) -> bool | Decline:
+        if self.active:
+            return self.burst.running or Decline("cooling down")
+        if self.resting.running:
+            return Decline("cooling down")
+        if not self.charged:
+            return Decline("land to refill")
+        return motor.input.buffered("dash", 0.08) or Decline("ready")
+
+    def can_transition_to(self, other: MovementModule) -> bool:
+        return self.burst.progress >= self.commitment
+
+    def enter(self, motor: Motor) -> None:
+        motor.input.consume("dash")
+        stick = motor.input.move if motor.view == View.SIDE else motor.wish
+        self.direction = stick.normalized() or motor.facing
+        self.charged = False
+        self.burst.start(self.duration)
+        motor.facing = self.direction
+        motor.vertical_speed = 0
+
+    def tick(self, motor: Motor, dt: float) -> None:
+        motor.velocity = self.direction * self.speed
+
+    def exit(self, motor: Motor) -> None:
+        self.resting.start(self.cooldown)
+        if motor.velocity.length > self.exit_speed:  # A wall may already have taken it all.
+            motor.velocity = motor.velocity.scale_to_length(self.exit_speed)
