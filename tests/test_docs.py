@@ -8,6 +8,7 @@ import sandbox
 from sandbox import Motor, Simulation
 from sandbox.motor.config import CORE_KEYS
 from sandbox.simulation.script import parse_script
+from sandbox.workspace.controls import PAD_KEYS
 from sandbox.workspace.folder import create_workspace
 
 from support.rig import CHECKOUT, FLOOR
@@ -43,10 +44,13 @@ def test_the_example_files_load(tmp_path):
     assert len(parse_script(blocks("docs/files.md", "text")[0], ["jump", "sprint"])) == 112
 
 
-@pytest.mark.parametrize("key", CORE_KEYS)
-def test_the_character_table_matches_the_declarations(key):
-    declared = CORE_KEYS[key]
-    (row,) = re.findall(rf"^\| `{key}` \| (.*) \|$", page("docs/files.md"), re.MULTILINE)
+DECLARED = CORE_KEYS | {f"pad.{key}": declared for key, declared in PAD_KEYS.items()}
+
+
+@pytest.mark.parametrize("key", DECLARED)
+def test_the_tables_of_keys_match_the_declarations(key):
+    declared, pages = DECLARED[key], page("docs/files.md") + page("docs/controls.md")
+    (row,) = re.findall(rf"^\| `{key}` \| (.*) \|$", pages, re.MULTILINE)
     default, span, meaning = row.split(" | ")
     assert meaning == declared.help
     if declared.is_number:

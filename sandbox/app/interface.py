@@ -68,7 +68,9 @@ class Interface:
             Choice("Next level", moving(commands.next_level), ("l", "f5")),
             Choice("Respawn", moving(commands.respawn), ("r", "backspace")),
             Choice("Next station", moving(partial(commands.visit_station, 1)), ("pagedown", "]")),
-            Choice("Last station", moving(partial(commands.visit_station, -1)), ("pageup", "[")),
+            Choice(
+                "Previous station", moving(partial(commands.visit_station, -1)), ("pageup", "[")
+            ),
             Choice("Follow the next player", commands.follow_next, ("home",)),
             Choice("This player leaves", commands.leave),
             Choice("Quit", self._ask_to_quit),

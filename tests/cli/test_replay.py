@@ -77,7 +77,7 @@ def test_a_killed_game_leaves_a_recording_that_verifies(folder):
 def test_the_first_format_still_opens_whole(tmp_path):
     recording = read_recording(SAMPLE)
     kinds = {act.kind for step in recording.steps for act in step.acts}
-    assert len(kinds) == 9 and len(recording.steps) == 60
+    assert len(kinds) == 11 and len(recording.steps) == 70
     assert not any(verify(recording, open_session(recording, make_workspace(tmp_path))))
 
 
@@ -130,6 +130,6 @@ def test_any_line_is_refused_or_read(tmp_path_factory, entry):
     path = tmp_path_factory.getbasetemp() / "fuzzed.jsonl"
     path.write_text(SAMPLE.read_text() + json.dumps(entry) + "\n")
     try:
-        assert len(read_recording(path).steps) <= 61
+        assert len(read_recording(path).steps) <= 71
     except SandboxError as error:
         assert error.problem.line

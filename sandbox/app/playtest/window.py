@@ -88,6 +88,7 @@ class PlaytestWindow:
             wanted = event.type == PAD_DOWN or event.pad.is_known
             if wanted and (not devices.pad_of(0) or (self.sheet and event.type == PAD_DOWN)):
                 devices.give(event.pad, 0)
+                devices.pad_in_use = event.pad
         if news := devices.take(event, playing=not self.sheet):
             self._notices.say(news)
         if event.type == pygame.QUIT:
