@@ -1,4 +1,4 @@
-from sandbox import Contact, Decline, LocomotionCategory, Motor, MovementModule, Vec2d, param
+from sandbox import Contact, Decline, LocomotionCategory, Motor, MovementModule, Timer, Vec2d, param
 
 
 class WallSlide(MovementModule):
@@ -15,9 +15,17 @@ class WallSlide(MovementModule):
     jump_out = param(8.0, min=0, max=40, unit="m/s", help="The kick, away from the wall.")
     steering_lock = param(0.16, min=0, max=1, unit="s", help="Short lets one wall be climbed.")
 
-    def wants_control(self, motor: Motor) -> bool | Decline:
+    coyote = Timer()
+
+    def update(self, motor: Motor, dt: float) -> None:
         if motor.grounded:
-            return Decline("on the ground")
+            self.coyote.start(motor.config.jump.coyote_time + dt)
+        elif motor.vertical_speed > 0:
+            self.coyote.stop()
+
+    def wants_control(self, motor: Motor) -> bool | Decline:
+        if self.coyote.running:  # A late jump off an edge must go on, and not be kicked back.
+            return Decline("on the ground" if motor.grounded else "in coyote time")
         if not (wall := self.wall(motor)):
             return Decline("no wall")
         if self.jumping(motor):

@@ -2,6 +2,7 @@
 
 from pymunk import Vec2d
 
+from sandbox.embedding.embedded import EmbeddedMotor
 from sandbox.files.problems import SandboxError
 from sandbox.levels.model import View
 from sandbox.motor.input import Binding, Command
@@ -17,6 +18,7 @@ from sandbox.motor.parameters import param
 from sandbox.motor.pen import Pen
 from sandbox.motor.timer import Timer
 from sandbox.physics.things import Anchor, Contact, Thing
+from sandbox.simulation.rehearsal import Moment, Rehearsal, Take
 from sandbox.simulation.simulation import Simulation
 
 __all__ = [
@@ -25,14 +27,18 @@ __all__ = [
     "Command",
     "Contact",
     "Decline",
+    "EmbeddedMotor",
     "LocomotionCategory",
     "Modifier",
+    "Moment",
     "Motor",
     "MovementMode",
     "MovementModule",
     "Pen",
+    "Rehearsal",
     "SandboxError",
     "Simulation",
+    "Take",
     "Thing",
     "Timer",
     "Vec2d",

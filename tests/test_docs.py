@@ -5,7 +5,7 @@ import re
 import pytest
 
 import sandbox
-from sandbox import Motor, Simulation
+from sandbox import EmbeddedMotor, Motor, Rehearsal, Simulation
 from sandbox.motor.config import CORE_KEYS
 from sandbox.simulation.script import parse_script
 from sandbox.workspace.controls import PAD_KEYS
@@ -25,14 +25,17 @@ def blocks(name, language):
 def test_the_readmes_module_dives(rig):
     run = rig(FLOOR, modules={"dive": blocks("README.md", "python")[0]})
     row = run.play("20 jump", "3 down")[-1]
-    assert row.mode == "dive" and row.vy < -15 and not run.sim.warnings
+    assert row.mode == "dive" and row.vy < -15 and not run.simulation.warnings
 
 
-def test_the_python_example_runs(monkeypatch):
+@pytest.mark.parametrize("name", ["commands", "embedding", "modules"])
+def test_the_python_examples_run_and_their_assertions_hold(monkeypatch, name, body):
     monkeypatch.chdir(CHECKOUT)
-    names = {}
-    exec(blocks("docs/commands.md", "python")[0], names)
-    assert names["sim"].tick == 0
+    (example,), names = blocks(f"docs/{name}.md", "python"), {}
+    assert "assert" in example
+    exec(example, names)
+    for test in (value for key, value in names.items() if key.startswith("test_")):
+        test(body)
 
 
 def test_the_example_files_load(tmp_path):
@@ -62,5 +65,10 @@ def test_the_tables_of_keys_match_the_declarations(key):
 
 def test_every_public_name_is_in_the_manual():
     manual = "".join(path.read_text(encoding="utf-8") for path in CHECKOUT.glob("docs/*.md"))
-    members = [name for cls in (Motor, Simulation) for name in vars(cls) if name[0] != "_"]
+    members = [
+        name
+        for cls in (Motor, Simulation, EmbeddedMotor, Rehearsal)
+        for name in vars(cls)
+        if name[0] != "_"
+    ]
     assert [name for name in (*sandbox.__all__, *members) if f"`{name}" not in manual] == []

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pygame
 
-from sandbox.app.drawing import theme
 from sandbox.app.drawing.canvas import Canvas, save_png
 from sandbox.files.problems import SandboxError
 
@@ -31,7 +30,6 @@ def open_display() -> None:
 
 
 def close_display() -> None:
-    theme.forget_fonts()
     pygame.quit()
 
 

@@ -105,7 +105,8 @@ class Interface:
     def handle(self, event: pygame.Event) -> None:
         screen, devices = self._screen, self._devices
         joined, chord = self._seat_pad(event), self._chord(event)
-        tuning = not self.sheet and screen.cursor.wants(event)
+        may_steer = self._may_steer(event)
+        tuning = may_steer and not self.sheet and screen.cursor.wants(event)
         typing = event.type == pygame.KEYDOWN and screen.tuning.is_typing
         # Keys stay live while paused, to hold through single steps. The pad's work the timeline.
         on_timeline = self._transport.paused and event.type == PAD_DOWN
@@ -120,7 +121,7 @@ class Interface:
             screen.tuning.commit_typing()
             self._do(chord or self._ask_to_quit)
         elif self.sheet:
-            if choice := self.sheet.handle(event):
+            if may_steer and (choice := self.sheet.handle(event)):
                 self.sheet = None
                 self._do(choice.act)
         elif tuning:
@@ -150,11 +151,19 @@ class Interface:
         return False
 
     def _chord(self, event: pygame.Event) -> Act | None:
+        if event.type != pygame.KEYDOWN or not event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META):
+            return None
         # Ctrl can be an action's key, and then Ctrl with S is play, not Save.
-        is_play = self._devices.uses(pygame.K_LCTRL) and not self._screen.tuning.is_open
-        if event.type == pygame.KEYDOWN and event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META):
-            return None if is_play else self._chords.get(event.key)
-        return None
+        ctrl = pygame.K_LCTRL if event.mod & pygame.KMOD_LCTRL else pygame.K_RCTRL
+        is_play = (
+            all(map(self._devices.uses, (ctrl, event.key))) and not self._screen.tuning.is_open
+        )
+        return None if is_play else self._chords.get(event.key)
+
+    def _may_steer(self, event: pygame.Event) -> bool:
+        """Menus and panels are about the followed player, so no one else's pad works them."""
+        owner = self._devices.pad_of(self._session.engine.player)
+        return owner is None or getattr(event, "pad", owner) is owner or event.pad.player is None
 
     def _shortcut(self, event: pygame.Event) -> Act | None:
         if event.type == pygame.KEYDOWN and not self._devices.uses(event.key):

@@ -6,6 +6,7 @@ from sandbox.app.commands import Commands
 from sandbox.app.drawing.canvas import Canvas
 from sandbox.app.drawing.theme import ModeColors
 from sandbox.app.input.devices import Devices
+from sandbox.app.input.prompts import key_label
 from sandbox.app.panels import bars, contenders, pad_monitor, plots, tuning
 from sandbox.app.panels.contenders import ContendersPanel
 from sandbox.app.panels.forecast import Forecast
@@ -129,7 +130,7 @@ class Screen:
             (self._key("o", "F6"), "overlay"),
             (self._key("tab", "F7"), "tune"),
         ]
-        more = [("Enter", "pause and rewind"), (self._key("h", "F1"), "help")]
+        more = [(self._key("return", "F9"), "pause and rewind"), (self._key("h", "F1"), "help")]
         if devices.pad_in_use:
             tools = self.cursor.prompts() if self.tuning.is_open else []
             more = [(devices.label("back"), "pause"), (devices.label("start"), "menu")]
@@ -140,4 +141,4 @@ class Screen:
         """Name a shortcut. A module may have taken its letter, and a pad has the menu instead."""
         if self._devices.pad_in_use:
             return ""
-        return spare if self._devices.uses(pygame.key.key_code(letter)) else letter.title()
+        return spare if self._devices.uses(pygame.key.key_code(letter)) else key_label(letter)

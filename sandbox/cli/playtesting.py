@@ -2,14 +2,25 @@
 
 import re
 import shlex
+import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
+
+from filelock import FileLock, Timeout
 
 from sandbox.cli.playing import refuse_plain_pygame
 from sandbox.files.problems import SandboxError, short_path
 from sandbox.files.text import unused_path
-from sandbox.studies.playtest.plan import Draft, Rules, draft
-from sandbox.studies.playtest.results import PLAN_FILE, Results
+from sandbox.studies.playtest.plan import Rules, draft
+from sandbox.studies.playtest.results import (
+    NOT_BLIND,
+    PLAN_FILE,
+    Results,
+    giveaways,
+    read_plan,
+    write_stored,
+)
 from sandbox.workspace.folder import Workspace
 
 
@@ -29,42 +40,54 @@ def playtest(arguments: Namespace) -> int:
     workspace = Workspace(arguments.workspace)
     if arguments.resume and (arguments.characters or arguments.out):
         raise SandboxError("--resume takes everything from its folder, so give it nothing else")
-    results = Results(arguments.resume) if arguments.resume else _begin(workspace, arguments)
-    folder = short_path(results.folder)
-    print(f"{'Resuming' if results.testers else 'Saving in'} {folder}", flush=True)
+    home = Results(arguments.resume).folder if arguments.resume else _begin(workspace, arguments)
+    folder = short_path(home)
     from sandbox.app.playtest.window import PlaytestWindow  # Only now is pygame wanted.
 
-    with PlaytestWindow(results, workspace.folder) as window:
-        window.run()
+    with _alone_in(home):
+        results = Results(home)
+        if arguments.note:
+            results.plan.note = arguments.note.encode(errors="replace").decode()
+            write_stored(home / PLAN_FILE, results.plan)
+        print(f"{'Resuming' if results.testers else 'Saving in'} {folder}", flush=True)
+        if keys := giveaways(results.plan):
+            print(f"warning: {NOT_BLIND}: {', '.join(keys)}", file=sys.stderr)
+        with PlaytestWindow(results, workspace.folder) as window:
+            window.run()
     finished = sum(tester.has_chosen for tester in results.testers)
     print(f"Testers finished: {finished}. Next: movement-sandbox report {shlex.quote(folder)}")
     return 0
 
 
-def _begin(workspace: Workspace, arguments: Namespace) -> Results:
+def _alone_in(folder: Path) -> AbstractContextManager[object]:
+    """Two windows would both be the next tester. The system frees this lock after a kill."""
+    try:
+        return FileLock(folder / ".lock").acquire(blocking=False)
+    except Timeout:
+        raise SandboxError("is being played in another window; close that first", folder) from None
+    except OSError as error:
+        raise SandboxError(f"cannot be written: {error.strerror}", folder) from None
+
+
+def _begin(workspace: Workspace, arguments: Namespace) -> Path:
     """The same command on the same files goes on where it stopped."""
     if arguments.time_limit < 1:
         raise SandboxError("--time-limit must be at least 1 second")
-    note = arguments.note.encode(errors="replace").decode()
-    rules = Rules(arguments.tick_rate, arguments.warm_up, arguments.time_limit, note)
+    rules = Rules(arguments.tick_rate, arguments.warm_up, arguments.time_limit)
     wanted = draft(workspace, arguments.characters, arguments.level, rules)
     home, names = workspace.folder / "playtests", [c.name for c in wanted.plan.candidates]
     stem = re.sub(r"[^\w-]+", "_", "-vs-".join(sorted(names)))[:80]
     for folder in [arguments.out] if arguments.out else sorted(home.glob(f"{stem}*")):
-        if results := _same_playtest(folder, wanted):
-            return results
+        with suppress(SandboxError):
+            if wanted.is_same_as(read_plan(folder)):
+                return Path(folder)
     out = arguments.out
     if out and out.exists() and (not out.is_dir() or any(out.iterdir())):
         advice = "; `--resume` goes on with it as it was" if (out / PLAN_FILE).exists() else ""
         raise SandboxError(f"already holds something else{advice}", out)
     if not out and (home / stem).exists():
         print("This differs from the last playtest of these characters, so it is a new one.")
-    return wanted.freeze(out or unused_path(home, stem))
-
-
-def _same_playtest(folder: Path, wanted: Draft) -> Results | None:
-    results = Results(folder) if (folder / PLAN_FILE).is_file() else None
-    return results if results and wanted.is_same_as(results.plan) else None
+    return wanted.freeze(out or unused_path(home, stem)).folder
 
 
 def _seconds(text: str) -> float:

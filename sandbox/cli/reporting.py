@@ -40,7 +40,8 @@ def _newest(playtests: Path) -> Path:
     plans = [path for path in playtests.glob(f"*/{PLAN_FILE}") if path.is_file()]
     if not plans:
         raise SandboxError("holds no playtest; run `playtest`, or name a folder", playtests)
-    return max(plans, key=lambda plan: (_began(plan), plan)).parent
+    played = [plan for plan in plans if (plan.parent / "trials").is_dir()]
+    return max(played or plans, key=lambda plan: (_began(plan), plan)).parent
 
 
 def _began(plan: Path) -> float:

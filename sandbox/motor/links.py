@@ -19,9 +19,7 @@ if TYPE_CHECKING:
 def packer_for(engine: Engine) -> Packer:
     def link_to(value: object) -> Link | None:
         if isinstance(value, Thing):
-            things, index = engine.world.things, value.index
-            present = 0 <= index < len(things) and things[index] is value
-            return "thing", engine.world.keys[index] if present else None, value.blueprint
+            return "thing", engine.world.key_of(value), value.blueprint
         if isinstance(value, Module) and "_seat" in vars(value):
             return "module", value.name
         if value is engine.random:
@@ -33,7 +31,7 @@ def packer_for(engine: Engine) -> Packer:
 
     def follow(kind: str, *link: Any) -> object:
         if kind == "thing":
-            thing = engine.world.by_key.get(link[0])
+            thing = engine.world.find(link[0])
             return _gone(link[1]) if thing is None else thing
         if kind == "module":
             return engine.motor.module(link[0])

@@ -6,13 +6,13 @@ for all players, and `settle` takes in what that step did.
 
 from typing import ClassVar
 
-import pymunk
 from pymunk import Vec2d
 
 from sandbox.levels.model import View
+from sandbox.physics.encounters import Presence, Shove
 from sandbox.physics.mover import Mover, slide
 from sandbox.physics.probe import MOVING_REACH
-from sandbox.physics.shapes import CONTACT_MARGIN, PROP
+from sandbox.physics.shapes import CONTACT_MARGIN
 from sandbox.physics.things import Thing
 
 
@@ -26,9 +26,8 @@ class KinematicBody:
         self.player = player
         self.mass = 1.0
         self.push_force = 0.0
-        self.shoves: list[tuple[float, float, float]] = []  # A normal and the speed along it.
+        self.shoves: list[Shove] = []
         self.rammed_by: list[int] = []  # Props that a moving solid is driving at it.
-        self._shape: pymunk.Shape | None = None
         self._near: list[Thing] = []
         self._pushed: list[Thing] = []
 
@@ -38,7 +37,7 @@ class KinematicBody:
             mover.be_shoved(nx, ny, speed - self.push_force / self.mass * mover.dt)
         mover.came_from = mover.x, mover.y
         mover.move(sag, gain)
-        if mover.world.props:
+        if mover.world.has_props:
             self._meet_props()
 
     def settle(self) -> None:
@@ -64,14 +63,10 @@ class KinematicBody:
         self._pushed = self._push()
         # Between a moving solid and an immovable body, the solver would fire a crate off.
         meets = [p for p in self._near if p not in self._pushed and p.index not in self.rammed_by]
-        self._shape = self._enter_solver(meets)
-        body = self._shape.body
-        assert body
-        # A step moves bodies before it looks for contacts, so start one step back from the goal.
         goal = Vec2d(*mover.center)
         if mover.grounded and mover.support:
             goal += Vec2d(*mover.support.velocity_at(mover.x, mover.y)) * mover.dt
-        body.position = goal - body.velocity * mover.dt
+        solver.admit(self.player, self._presence(meets), goal)
 
     def _props_in_reach(self) -> list[Thing]:
         mover, probe = self.mover, self.mover.probe
@@ -109,17 +104,13 @@ class KinematicBody:
                 yielding.append(prop)
         return yielding
 
-    def _enter_solver(self, props: list[Thing]) -> pymunk.Shape:
+    def _presence(self, props: list[Thing]) -> Presence:
         mover = self.mover
-        shape = mover.world.solver.character(self.player, mover.probe.capsule, mass=None)
-        assert shape.body
+        meets = [prop for prop in props if prop is not mover.support]
         # With its own velocity, a kinematic body would push with no limit to the force.
-        shape.body.velocity = mover.ground_velocity()
-        shape.meets = tuple(prop.index for prop in props if prop is not mover.support)
-        return shape
+        return Presence(mover.probe.capsule, None, mover.ground_velocity(), meets)
 
     def _feel_props(self) -> None:
-        self._shape = None
         self.shoves = []
 
 
@@ -128,47 +119,31 @@ class DynamicBody(KinematicBody):
 
     name = "dynamic"
 
-    def _enter_solver(self, props: list[Thing]) -> pymunk.Shape:
-        mover, solver = self.mover, self.mover.world.solver
-        shape = solver.character(self.player, mover.probe.capsule, self.mass)
+    def _presence(self, props: list[Thing]) -> Presence:
+        mover, meets = self.mover, list(props)
         support = mover.support if mover.grounded else None
-        meets = list(props)
         vx, vy = mover.world_velocity()
         for hit in mover.probe.touching(mover.x, mover.y, 2 * CONTACT_MARGIN):
             thing = hit.hull.thing
             if not thing.is_prop:  # So that a crate can pin the body to a wall or the floor.
-                solver.include(thing)
+                mover.world.solver.include(thing)
                 meets.append(thing)
             elif thing is not support:  # Its own effort reaches a prop only as a limited push.
                 vx, vy = slide(vx, vy, hit.nx, hit.ny)
-        if support and support.is_prop and mover.world.view is View.SIDE:
+        stands_on = support if mover.world.view is View.SIDE else None
+        if stands_on and stands_on.is_prop:
             # The solver cannot pass a heavy landing through a very light prop to the floor.
-            share = min(1.0, 4 * support.blueprint.mass / self.mass)
+            share = min(1.0, 4 * stands_on.blueprint.mass / self.mass)
             vy = mover.ground_velocity()[1] - mover.landing_speed * share
-        assert shape.body
-        shape.body.velocity = vx, vy
-        shape.meets = tuple(thing.index for thing in meets)
-        shape.stands_on = support.index if support and mover.world.view is View.SIDE else None
-        return shape
+        return Presence(mover.probe.capsule, self.mass, (vx, vy), meets, stands_on)
 
     def _yields_to(self) -> list[Thing]:
         return self._near
 
     def _feel_props(self) -> None:
-        shape = self._shape
-        super()._feel_props()
-        if shape is not None and shape.body:
-            shape.body.each_arbiter(self._feel_contact)
-            for shove in self.shoves:
-                self.mover.be_shoved(*shove)
-
-    def _feel_contact(self, arbiter: pymunk.Arbiter) -> None:
-        character, other = arbiter.shapes
-        if other.collision_type == PROP and other.thing_index != character.stands_on:
-            normal = -arbiter.normal
-            speed = arbiter.bodies[0].velocity.dot(normal)
-            if arbiter.total_impulse and speed > 0:
-                self.shoves.append((normal.x, normal.y, speed))
+        self.shoves = self.mover.world.solver.shoves(self.player)
+        for shove in self.shoves:
+            self.mover.be_shoved(*shove)
 
 
 BODIES = {body.name: body for body in (KinematicBody, DynamicBody)}

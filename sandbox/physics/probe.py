@@ -93,7 +93,7 @@ class Probe:
 
     def _gather_moving(self) -> None:
         self.hulls, self.moving = self._fixed, []
-        if self._roaming or self.world.props:
+        if self._roaming or self.world.has_props:
             region = self._region()
             self.moving = [thing for thing in self._roaming if thing.is_near(*region)]
             props = self.world.props_within(*region)

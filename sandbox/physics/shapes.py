@@ -13,6 +13,7 @@ from pymunk import Vec2d
 from sandbox.levels.polygons import Outline, centroid, edges, turn
 from sandbox.physics.hull import Capsule
 from sandbox.physics.things import Thing
+from sandbox.physics.units import Units
 
 PLAIN, SEAMED, ONE_WAY, PROP, CHARACTER = range(5)  # Collision types.
 _SOLIDS, _PROPS, _CHARACTERS = 1, 2, 4  # Filter bits.
@@ -22,6 +23,7 @@ SOLVER_SLOP = 0.002  # m; Pymunk's default would be ten centimetres.
 # this much larger, and each contact is then moved back.
 CONTACT_MARGIN = 0.01  # m
 _SKIN = SOLVER_SLOP / 2  # m; a prop that is drawn exactly on the floor starts in contact with it.
+_CORE = 1e-3  # m
 _SEAM = 0.005  # m; surfaces that meet this closely are one.
 
 
@@ -63,11 +65,11 @@ def mark_seams(shape: pymunk.Shape, is_solid: Callable[[float, float], bool]) ->
         shape.seams = seams
 
 
-def character_shape(body: pymunk.Body, capsule: Capsule) -> pymunk.Shape:
-    radius, half = capsule.radius + CONTACT_MARGIN, capsule.spine / 2
-    shape: pymunk.Shape = (
-        pymunk.Circle(body, radius) if half < 1e-3 else _capsule(body, half, radius)
-    )
+def character_shape(body: pymunk.Body, capsule: Capsule, scale: float) -> pymunk.Shape:
+    radius = capsule.radius + CONTACT_MARGIN
+    shape: pymunk.Shape = pymunk.Circle(body, radius * scale)
+    if capsule.spine >= 2 * _CORE:
+        shape = pymunk.Poly(body, capsule_core(capsule, scale), radius=(radius - _CORE) * scale)
     meets = _PROPS | (_SOLIDS if body.body_type == pymunk.Body.DYNAMIC else 0)
     shape.filter = pymunk.ShapeFilter(categories=_CHARACTERS, mask=meets)
     shape.collision_type = CHARACTER
@@ -76,14 +78,14 @@ def character_shape(body: pymunk.Body, capsule: Capsule) -> pymunk.Shape:
     return shape
 
 
-def _capsule(body: pymunk.Body, half: float, radius: float) -> pymunk.Poly:
+def capsule_core(capsule: Capsule, scale: float) -> list[tuple[float, float]]:
     """A `Segment` exactly in line with a box's edge gets wrong contacts; a thin `Poly` does not."""
-    core = [(-1e-3, -half), (1e-3, -half), (1e-3, half), (-1e-3, half)]
-    return pymunk.Poly(body, core, radius=radius - 1e-3)
+    x, y = _CORE * scale, max(capsule.spine / 2, _CORE) * scale
+    return [(-x, -y), (x, -y), (x, y), (-x, y)]
 
 
 def add_collision_rules(space: pymunk.Space) -> None:
-    space.on_collision(CHARACTER, None, pre_solve=_shape_character_contact)
+    space.on_collision(CHARACTER, None, pre_solve=_meet_character)
     space.on_collision(ONE_WAY, PROP, begin=_hold_from_above)
     space.on_collision(SEAMED, PROP, pre_solve=_skip_seams)
 
@@ -100,15 +102,20 @@ def _skip_seams(arbiter: pymunk.Arbiter, space: pymunk.Space, data: Any) -> None
     )
 
 
-def _shape_character_contact(arbiter: pymunk.Arbiter, space: pymunk.Space, data: Any) -> None:
-    character, other = arbiter.shapes
-    arbiter.process_collision = other.thing_index in character.meets
+def _meet_character(arbiter: pymunk.Arbiter, space: pymunk.Space, data: Any) -> None:
+    shape_contact(arbiter, arbiter.shapes[1].thing_index, Units())
+
+
+def shape_contact(arbiter: pymunk.Arbiter, thing_index: int, units: Units) -> None:
+    """Turn a character's contact with a thing into the one that its true shape would have."""
+    character = arbiter.shapes[0]
+    arbiter.process_collision = thing_index in character.meets
     contacts = arbiter.contact_point_set
     first = min(contacts.points, key=lambda point: point.distance)
-    depth = -first.distance - CONTACT_MARGIN
-    if other.thing_index == character.stands_on and contacts.normal.y < -0.5:
+    depth = -first.distance - CONTACT_MARGIN * units.per_metre
+    if thing_index == character.stands_on and contacts.normal.y * units.up < -0.5:
         # Feet grip: weight goes straight down, and does not squirt a crate out by its corner.
-        contacts.normal = Vec2d(0.0, -1.0)
+        contacts.normal = Vec2d(0.0, -units.up)
     first.point_a = first.point_b + contacts.normal * depth
     contacts.points = (first,) * len(contacts.points)
     arbiter.contact_point_set = contacts

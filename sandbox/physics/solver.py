@@ -18,9 +18,11 @@ from pymunk.space import SolverMode
 from sandbox.levels.model import Point, View
 from sandbox.levels.polygons import signed_area
 from sandbox.physics import shapes
+from sandbox.physics.encounters import Characters, Encounters
 from sandbox.physics.hull import Capsule
 from sandbox.physics.probe import Probe
 from sandbox.physics.things import Platform, Prop, PropMotion, Thing
+from sandbox.physics.units import Units
 
 if TYPE_CHECKING:
     from sandbox.physics.world import World
@@ -41,14 +43,14 @@ class _Scene:
     solids: dict[int, pymunk.Body] = field(default_factory=dict)
     gathered_at: dict[int, Point] = field(default_factory=dict)
     floors: dict[int, tuple[int | None, list[pymunk.Constraint]]] = field(default_factory=dict)
-    characters: dict[int, tuple[object, pymunk.Shape]] = field(default_factory=dict)
+    characters: Characters = field(default_factory=dict)
     still_for: float = 0.0
 
 
-class Solver:
+class Solver(Encounters):
     def __init__(self, world: World) -> None:
         self._world = world
-        self._side_view = world.view is View.SIDE
+        super().__init__(world.clock, world.view is View.SIDE, Units())
         self.frozen: bytes | None = None  # A copy of the space, until the space next changes.
         space = pymunk.Space()
         space.solver_mode = SolverMode.BASELINE  # The default is due to change, and the bits too.
@@ -72,7 +74,6 @@ class Solver:
         self._scene.props[prop.index] = body
 
     def include(self, solid: Thing) -> None:
-        """Give a solid its shapes in the space, if it has none yet."""
         if solid.index not in self._scene.solids:
             space = self._scene.space
             body = space.static_body
@@ -89,62 +90,30 @@ class Solver:
         things = self._world.fixtures_within(x, y, x, y)
         return any(_stops_props(t) and not t.moves and t.contains(x, y) for t in things)
 
-    def character(self, player: int, capsule: Capsule, mass: float | None) -> pymunk.Shape:
-        """Return a player's shape, on a dynamic body of this mass or else a kinematic one."""
-        self._wake()
-        build, shape = self._scene.characters.get(player, (None, None))
-        if shape is None or build != (capsule, mass):
-            self.dismiss(player)
-            body = pymunk.Body(body_type=pymunk.Body.KINEMATIC)
-            if mass is not None:
-                body = pymunk.Body(mass, math.inf)
-            shape = shapes.character_shape(body, capsule)
-            self._scene.space.add(body, shape)
-            self._scene.characters[player] = (capsule, mass), shape
-        return shape
+    @property
+    def _space(self) -> pymunk.Space:
+        return self._scene.space
 
-    def dismiss(self, player: int) -> None:
-        if player in self._scene.characters:
-            self._wake()
-            _, shape = self._scene.characters.pop(player)
-            assert shape.body
-            self._scene.space.remove(shape, shape.body)
+    @property
+    def _characters(self) -> Characters:
+        return self._scene.characters
 
-    def push(self, prop: Thing, point: Point, direction: Vec2d, speed: float, limit: float) -> None:
-        """Bring a point of a prop up to `speed`, with a force of at most `limit`."""
-        self._wake()
-        body = self._scene.props[prop.index]
-        if self._side_view:  # Hands go low, so that a crate slides rather than topples.
-            point = point[0], min(point[1], body.position.y)
-        lever = (point - body.position).cross(direction)
-        mass = 1 / (1 / body.mass + lever**2 / body.moment)
-        closing = speed - body.velocity_at_world_point(point).dot(direction)
-        drag = min(prop.friction, 1.0) * self._world.level.gravity  # What the floor will take.
-        force = min(mass * closing * self._world.clock.rate + body.mass * drag, limit)
-        if force > 0:
-            body.apply_force_at_world_point(direction * force, point)
+    def _body_of(self, prop: Thing) -> pymunk.Body:
+        return self._scene.props[prop.index]
+
+    def _drag(self, prop: Thing) -> float:
+        return min(prop.friction, 1.0) * self._world.level.gravity
+
+    def _is_shove(self, arbiter: pymunk.Arbiter) -> bool:
+        character, other = arbiter.shapes
+        is_beside = other.collision_type == shapes.PROP and other.thing_index != character.stands_on
+        return is_beside and bool(arbiter.total_impulse)
 
     def is_rammed(self, prop: Thing, towards: Point) -> bool:
-        """Say whether a moving solid is driving a prop at a point, directly or through others."""
         things = self._world.things
         if prop.gone or not any(things[index].moves for index in self._scene.solids):
             return False
-        first = self._scene.props[prop.index]
-        way = (towards - first.position).normalized()
-        if self._side_view and abs(way.x) > 0.3:  # Or a lift under a crate would count.
-            way = Vec2d(way.x, 0.0).normalized()
-        chain, pushers = [first], list[pymunk.Body]()
-
-        def look_behind(arbiter: pymunk.Arbiter) -> None:
-            other = arbiter.bodies[1]
-            if arbiter.normal.dot(way) < -0.5 and other not in chain:
-                kind = arbiter.shapes[1].collision_type
-                if kind != shapes.CHARACTER:
-                    (chain if kind == shapes.PROP else pushers).append(other)
-
-        for body in chain:
-            body.each_arbiter(look_behind)
-        return any(pusher.velocity.dot(way) > 0.01 for pusher in pushers)
+        return super().is_rammed(prop, towards)
 
     def _wake(self) -> None:
         self.awake = True

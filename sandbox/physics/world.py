@@ -31,6 +31,7 @@ class World:
         self.view = level.view
         self.things = [self._build(plan, index) for index, plan in enumerate(level.things)]
         self.props = [thing for thing in self.things if isinstance(thing, Prop)]
+        self.has_props = bool(self.props)
         self.named_movers = [thing for thing in self.things if thing.moves and thing.name]
         self.has_zones = any(thing.is_zone for thing in self.things)
         self.has_harmful_solids = any("hazard" in t.tags and not t.is_zone for t in self.things)
@@ -81,8 +82,16 @@ class World:
         return keys
 
     @cached_property
-    def by_key(self) -> dict[Hashable, Thing]:
+    def _by_key(self) -> dict[Hashable, Thing]:
         return dict(zip(self.keys, self.things, strict=True))
+
+    def key_of(self, thing: Thing) -> Hashable:
+        """Return what `find` knows a thing by, or None if it belongs to another world."""
+        is_here = 0 <= thing.index < len(self.things) and self.things[thing.index] is thing
+        return self.keys[thing.index] if is_here else None
+
+    def find(self, key: Hashable) -> Thing | None:
+        return self._by_key.get(key)
 
     def save(self, exact: bool = True) -> WorldState:
         """Unless `exact`, disturb nothing, and save the solver only if a copy is at hand."""

@@ -129,7 +129,7 @@ class Stage:
             engine.install(modules, package, tuning)
 
     def start_level(self, level: Level) -> None:
-        self._build_world(level)
+        self.enter(World(level, self.clock))
         self.progress = [Progress(respawns=progress.respawns) for progress in self.progress]
         self.restart()
 
@@ -142,11 +142,12 @@ class Stage:
                 engine.respawn(place)
             return
         before = self.snapshot(exact=False)
-        self._build_world(level)
+        self.enter(World(level, self.clock))
         self.restore(before)
 
-    def _build_world(self, level: Level) -> None:
-        self.world = World(level, self.clock)
+    def enter(self, world: World) -> None:
+        """Move everyone to another world. A respawn or a restore must follow."""
+        self.world = world
         for engine in self.engines:
             engine.enter_world(self.world)
 

@@ -104,6 +104,13 @@ class Library:
             f"{' and '.join(names)} share animator id {n}" for n, names in clashes.items()
         ]
 
+    def with_needs(self, names: Iterable[str]) -> set[str]:
+        """Return these modules, and every one that they need, however indirectly."""
+        classes, found = self.classes, set(names)
+        while more := {n for name in found & classes.keys() for n in classes[name].needs} - found:
+            found |= more
+        return found & self.modules.keys()
+
     def refresh(self, paths: Iterable[Path] | None = None, retry: Iterable[str] = ()) -> list[str]:
         """Read these files, or all, and return the names that changed, came or went.
 

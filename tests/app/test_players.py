@@ -48,6 +48,15 @@ def test_each_has_their_own_character_and_body_and_the_overlay_follows_one(playe
     assert player.session.character.name == "default"
 
 
+def test_only_the_followed_players_pad_works_their_menu_and_tuning(player, pads):
+    player.push(pads[1], "start")
+    player.push(pads[0], "dpdown", "a")
+    assert player.window.interface.sheet.row == 0
+    player.push(pads[1], "dpright", "a")
+    player.push(pads[0], "dpdown", "dpright")
+    assert player.screen.tuning.is_open and not player.session.character.edits
+
+
 def test_the_camera_frames_everyone(player, pads):
     motor(player, 1).teleport((90, 8))
     player.frames(3)

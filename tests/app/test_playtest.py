@@ -8,20 +8,22 @@ from itertools import pairwise
 
 import pygame
 import pytest
+from filelock import FileLock
 from pytest import approx
 
 from sandbox import SandboxError
 from sandbox.app.drawing import theme
 from sandbox.app.playtest.window import PlaytestWindow
+from sandbox.cli import main
 from sandbox.simulation.playback import open_session, verify
 from sandbox.simulation.recording import read_recording
-from sandbox.studies.playtest.plan import Rules, balanced_orders, draft
+from sandbox.studies.playtest.plan import Rules, balanced_orders, draft, open_frozen
 from sandbox.studies.playtest.results import Results
 from sandbox.workspace.folder import Workspace
 
 from support.pad import VirtualPad, tap
 from support.programs import sandbox
-from support.rig import CHECKOUT, FLOOR, make_workspace, zone
+from support.rig import CHECKOUT, FLOOR, make_workspace, module_text, zone
 
 SPEEDS = {"tortoise": 3, "hare": 6}
 GOAL_AT = 6.0  # The goal's edge, less the body's radius.
@@ -39,7 +41,7 @@ class Visitor:
     def answer(self, label):
         self.frames(1, dt=0.7)
         for _ in range(9):
-            if self.window.sheet.selected.label.startswith(label):
+            if self.window.sheet.has_cursor and self.window.sheet.selected.label.startswith(label):
                 return tap(self.frames, self.pad, "a")
             tap(self.frames, self.pad, "dpdown")
         pytest.fail(f"{label!r} is not offered under {self.window.sheet.title!r}")
@@ -136,10 +138,16 @@ def test_unplugging_pauses_and_a_run_can_be_restarted_or_given_up(workspace, res
         visitor.answer("Begin")
         visitor.answer("Warm up")
         visitor.hold(1)
-        tap(visitor.frames, visitor.pad, "a")
+        for _ in range(8):
+            tap(visitor.frames, visitor.pad, "a")
+            visitor.frames(1, dt=0.25)
         assert not window.playing  # A thumb that is still jumping has not answered.
         visitor.answer("Start the run")
         clock = visitor.lap.session.stage.clock
+        visitor.pad.move("righttrigger", 0.02)
+        visitor.frames(5)
+        assert clock.tick == 0
+        pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_PRINTSCREEN))
         visitor.hold(1, until=lambda: clock.tick == 10)
         visitor.frames(1, dt=0.05)
         visitor.pad.unplug()
@@ -158,6 +166,7 @@ def test_unplugging_pauses_and_a_run_can_be_restarted_or_given_up(workspace, res
         (3, "goal"),
     ]
     assert trials[0].hitches == [0.05] and trials[1].jumps.presses == 1
+    assert trials[0].pad == "Test Pad"
 
 
 def test_a_stopped_test_goes_on_from_the_last_thing_saved(workspace, results):
@@ -173,14 +182,14 @@ def test_a_stopped_test_goes_on_from_the_last_thing_saved(workspace, results):
     with PlaytestWindow(resumed := Results(workspace / "killed"), workspace) as window:
         visitor = Visitor(window)
         for answer in ("Carry on as T01", "Rate it", "3", "No preference"):
+            if answer == "3":
+                tap(visitor.frames, visitor.pad, "a", "a")  # No rating is ready under the thumb.
             visitor.answer(answer)
     (tester,) = Results(resumed.folder).testers
     assert tester.has_chosen and len(tester.ratings) == len(resumed.trials) == 2
 
 
 def test_the_same_command_resumes_until_something_is_edited(workspace, monkeypatch, capsys):
-    from sandbox.cli import main
-
     monkeypatch.chdir(workspace)
     monkeypatch.setattr(PlaytestWindow, "run", lambda window: window.frame(0))
     command = ["playtest", "hare", "tortoise", "--level", "playground"]
@@ -191,6 +200,25 @@ def test_the_same_command_resumes_until_something_is_edited(workspace, monkeypat
     folders = sorted(path.name for path in (workspace / "playtests").iterdir())
     assert folders == ["hare-vs-tortoise", "hare-vs-tortoise-2"]
     assert "--resume" in capsys.readouterr().err
+    with FileLock(workspace / "playtests/hare-vs-tortoise-2/.lock"):
+        assert main(command) == 2 and "another window" in capsys.readouterr().err
+    (workspace / "configs/controls.toml").write_text("pad.curve = 2")
+    assert main([*command, "--note", "new"]) == 0
+    assert Results(workspace / "playtests/hare-vs-tortoise-3").plan.note == "new"
+    assert main(["playtest", "hare", "precision"]) == 0 and "body.height" in capsys.readouterr().err
+
+
+def test_the_files_that_modules_read_are_frozen_too(workspace):
+    (workspace / "modules/lift.txt").write_text("7")
+    top = "from pathlib import Path\nLIFT = int(Path(__file__).with_name('lift.txt').read_text())"
+    (workspace / "modules/reader.py").write_text(module_text("lift = LIFT", "Modifier", top))
+    results = draft(Workspace(workspace), list(SPEEDS), "playground", Rules()).freeze(
+        workspace / "p"
+    )
+    assert open_frozen(results, "hare").engine.motor.module("reader").lift == 7
+    (results.frozen / "modules/lift.txt").unlink()
+    with pytest.raises(SandboxError, match="does not work once frozen"):
+        open_frozen(results, "hare")
 
 
 def test_what_cannot_be_a_fair_test_is_refused(workspace, results):

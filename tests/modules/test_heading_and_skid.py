@@ -57,14 +57,14 @@ def test_a_reversal_skids_facing_forward_and_then_turns_round(runner):
     rows = run.play("20 left")
     *braking, turn = skidding(rows)
     assert len(braking) + 1 == 16 and turn.x - start.x == approx(1.3, abs=0.05)
-    assert all(row.facing == [1, 0] for row in braking)
-    assert (turn.facing, turn.vx) == ([-1, 0], -2.7) and rows[-1].mode == "heading_walk"
+    assert all(row.facing == (1, 0) for row in braking)
+    assert (turn.facing, turn.vx) == ((-1, 0), -2.7) and rows[-1].mode == "heading_walk"
 
 
 def test_letting_go_skids_to_a_stop_and_ice_takes_ten_times_as_long(runner):
     for friction, ticks in ((1, 16), (0.1, 160)):
         rows = runner(friction).play("100 right", "200")
-        assert len(skidding(rows)) == ticks and (rows[-1].vx, rows[-1].facing) == (0, [1, 0])
+        assert len(skidding(rows)) == ticks and (rows[-1].vx, rows[-1].facing) == (0, (1, 0))
 
 
 def test_the_stick_coming_back_ends_the_skid_with_the_speed_that_is_left(runner):
@@ -91,6 +91,6 @@ def test_reversal_angle_decides(from_above, degrees, skids):
 
 
 def test_skid_sits_out_with_a_warning_without_heading_walk(rig):
-    run = rig(FLOOR, shipped=["heading_walk", "skid"], tune={"modules.skid.enabled": True})
+    run = rig(FLOOR, shipped=["heading_walk", "skid"], tune={"modules.heading_walk.enabled": False})
     assert run.play("30 right", "1")[-1].verdicts["skid"] == "unmet"
-    assert run.sim.warnings == ["skid needs heading_walk, which is disabled"]
+    assert run.simulation.warnings == ["skid needs heading_walk, which is disabled"]

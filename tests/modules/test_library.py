@@ -34,7 +34,7 @@ def either_view(request, stage):
 def test_side_flip_comes_out_of_a_reversal_only(either_view):
     run = either_view(shipped=["heading_walk", "skid", "side_flip"], tune=SKIDDING)
     rows = run.play("100 right", "4 left", "1 left jump", "90 left")[104:]
-    assert (rows[0].mode, rows[0].vx, rows[0].facing) == ("side_flip", -2.7, [-1, 0])
+    assert (rows[0].mode, rows[0].vx, rows[0].facing) == ("side_flip", -2.7, (-1, 0))
     assert apex(rows, run.up) == approx(5.76, rel=0.01) and rows[-1].mode == "heading_walk"
     rows = run.play("100 left", "4", "60 jump")
     assert rows[103].reasons["side_flip"] == "braking, not reversing"
@@ -77,7 +77,7 @@ def test_glide_takes_its_button_or_a_second_press_but_not_a_held_jump(either_vie
         row = run.play(*script)[-1]
         assert (row.mode, getattr(row, f"v{run.up}")) == ("glide", -2)
         run.play("60")
-    assert modes(run.play("1 jump", "42", "20 jump")) == ["walk"] and not run.row.grounded
+    assert modes(run.play("1 jump", "42", "20 jump")) == ["walk"] and not run.now.grounded
 
 
 def test_wind_carries_while_walking_and_dies_away(rig, body):
@@ -106,8 +106,8 @@ def test_an_updraught_lifts_a_glider_higher_than_a_faller(stage):
 
 def test_wall_slide_slows_a_fall_only_while_pushing(stage):
     run = stage(FLOOR, WALL, spawn=(0, 40), shipped=["wall_slide"])
-    assert (run.play("30 right")[-1].vy, run.row.mode) == (-2.5, "wall_slide")
-    assert run.play("30")[-1].vy < -10 and run.row.reasons["wall_slide"] == "not pushing"
+    assert (run.play("30 right")[-1].vy, run.now.mode) == (-2.5, "wall_slide")
+    assert run.play("30")[-1].vy < -10 and run.now.reasons["wall_slide"] == "not pushing"
 
 
 def test_a_wall_jump_gains_the_same_rising_or_falling_and_is_one_jump(stage):
@@ -174,8 +174,8 @@ def test_a_ladder_leads_up_and_down_through_one_way_floors(stage):
 
 def test_a_ladder_is_left_by_jumping_or_sideways_and_a_bare_top_is_held(stage):
     run = stage(*LADDER[:2], shipped=["ladder"])
-    assert modes(run.play("200 up")) == ["ladder"] and run.row.y == approx(6)
-    assert apex(run.play("20 down", "50 left jump")) > 6.5 and run.row.mode == "walk"
+    assert modes(run.play("200 up")) == ["ladder"] and run.now.y == approx(6)
+    assert apex(run.play("20 down", "50 left jump")) > 6.5 and run.now.mode == "walk"
 
 
 @pytest.mark.parametrize("hook", [zone(circle=[4, 13, 0.2], tags=["hook"]), solid(-9, 14, 30, 1)])
@@ -224,10 +224,17 @@ def test_dodge_roll_passes_a_hazard_but_not_a_pit(stage):
 
 def test_drift_car_follows_the_triggers_and_slips_in_a_fast_turn(rig, body):
     run = rig(body=body, view="top-down", shipped=["drift_car"])
-    assert run.play("1")[0].verdicts["drift_car"] == "disabled"
-    run.sim.set("modules.drift_car.enabled", True)
+    assert not type(run.motor.module("drift_car")).enabled
     assert [run.play(line)[-1].vx for line in ("90 throttle=0.25", "90 up", "200 brake")] == approx(
         [4, 16, -16 / 3]
     )
     assert run.play("120 up", "40 up left")[-1].watches["slip angle"] < -20
     assert run.play("120 up")[-1].watches["slip angle"] == 0
+
+
+def test_a_jump_in_coyote_time_goes_on_and_is_no_wall_jump(stage):
+    run = stage(solid(-5, -1, 5, 1), solid(0.9, -9, 1, 10), shipped=["wall_slide"])
+    while not run.motor.wall or run.motor.grounded:
+        run.play("1 right")
+    take = run.play("30 right jump")
+    assert take.modes == ["walk"] and take[-1].x > 1

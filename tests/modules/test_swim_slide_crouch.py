@@ -56,7 +56,7 @@ def test_only_slopes_too_steep_to_stand_on_are_slid(stage, degrees, slides):
     run = stage(FLOOR, hill, spawn=(1.7 if degrees == 90 else 4.5, 8), shipped=["slide"])
     rows = run.play("150")
     assert modes(rows) == (["walk", "slide", "walk"] if slides else ["walk"])
-    assert rows[-1].grounded and all(row.facing == [-1, 0] for row in rows if row.mode == "slide")
+    assert rows[-1].grounded and all(row.facing == (-1, 0) for row in rows if row.mode == "slide")
 
 
 def test_walking_off_a_ledge_is_no_slide(stage):

@@ -27,13 +27,13 @@ def test_every_module_gets_a_verdict_in_arbitration_order(rig):
     }  # fmt: skip
     run = rig(FLOOR, modules=modules)
     row = run.play("1")[0]
-    assert [(c["name"], c["verdict"]) for c in row.contenders] == [
+    assert [(c["name"], c["verdict"]) for c in run.simulation.trace()[0]["contenders"]] == [
         ("off", "disabled"), ("shy", "declined"), ("high", "active"), ("needy", "unmet"),
         ("flat", "unmet"), ("broken", "failed"), ("low", "outranked"), ("walk", "outranked"),
     ]  # fmt: skip
     assert row.reasons["shy"] == "no x" and row.reasons["high"] is None
-    assert "needy needs off, which is disabled" in run.sim.warnings
-    assert not any("flat" in warning and "view" in warning for warning in run.sim.warnings)
+    assert "needy needs off, which is disabled" in run.simulation.warnings
+    assert not any("flat" in warning and "view" in warning for warning in run.simulation.warnings)
 
 
 def test_ties_go_to_the_active_mode_and_then_by_name(rig):
@@ -58,10 +58,10 @@ def test_exit_runs_on_every_ending_and_no_veto_is_asked(rig, ending, capsys):
     run = rig(FLOOR, modules={"a": contender(1, extra=extra)})
     run.play("2")
     if ending == "respawn":
-        run.sim.respawn()
+        run.simulation.respawn()
     elif ending == "delete":
         (run.folder / "modules/a.py").unlink()
-        run.sim.reload()
+        run.simulation.reload()
     else:
         run.motor.module("a").enabled = False
         run.play("1")
@@ -110,7 +110,7 @@ def test_a_separate_mode_acts_and_each_player_has_their_own(rig):
         'mode = Hover()\ndef wants_control(self, m): return m.input.held("jump")', top=top
     )
     run = rig(FLOOR, modules={"a": text})
-    sim = type(run.sim).load(run.folder, players=2)
+    sim = type(run.simulation).load(run.folder, players=2)
     for _ in range(60):
         sim.step(Command(held={"jump"}), Command())
     assert [player.module("a").mode.ticks for player in sim.players] == [60, 0]
@@ -126,10 +126,10 @@ def test_a_character_sets_priority_and_parameters_and_a_modifier_can_enable(rig)
     }
     run = rig(FLOOR, modules=modules, tune={"modules.a.speed": 7})
     assert [row.mode for row in run.play("1", "1 k", "1")] == ["a", "b", "a"]
-    run.sim.set("modules.a.priority", 50)
+    run.simulation.set("modules.a.priority", 50)
     assert run.play("1 k")[0].mode == "a" and run.motor.module("a").speed == 7
 
 
 def test_shared_animator_ids_are_a_warning(rig):
     modules = {name: contender(1, extra="animator_id = 4") for name in "ab"}
-    assert rig(FLOOR, modules=modules).sim.warnings == ["a and b share animator id 4"]
+    assert rig(FLOOR, modules=modules).simulation.warnings == ["a and b share animator id 4"]

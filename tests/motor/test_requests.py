@@ -185,7 +185,7 @@ def test_zone_nearest_and_fits(rig):
 def test_teleport_finds_room(stage):
     run = stage(FLOOR, solid(-3, 5, 6, 1))
     run.motor.teleport((0, 5.5))
-    assert run.play("1")[0].y == approx(6) and run.row.grounded
+    assert run.play("1")[0].y == approx(6) and run.now.grounded
 
 
 @pytest.mark.parametrize("rate", [30, 60, 240])

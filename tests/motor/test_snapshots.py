@@ -23,12 +23,12 @@ def test_restoring_repeats_the_same_bits(rig, body, view):
     script = "40 right", "30 right jump", "40 left", "60 right"
     for _ in range(3):
         run.play("25 right")
-        saved = run.sim.snapshot()
+        saved = run.simulation.snapshot()
         first = [vars(row) | {"wall": None} for row in run.play(*script)]
         for _ in range(2):
-            run.sim.restore(saved)
+            run.simulation.restore(saved)
             assert [vars(row) | {"wall": None} for row in run.play(*script)] == first
-        run.sim.restore(saved)
+        run.simulation.restore(saved)
 
 
 def test_code_and_tuning_are_not_rewound(rig):
@@ -37,19 +37,19 @@ def test_code_and_tuning_are_not_rewound(rig):
     )
     run = rig(FLOOR, modules={"a": modifier_text(counter.format(1))})
     run.play("5")
-    saved = run.sim.snapshot()
+    saved = run.simulation.snapshot()
     run.play("5")
     run.save("modules/a.py", modifier_text(counter.format(10)))
-    run.sim.set("modules.a.step", 2)
-    run.sim.restore(saved)
+    run.simulation.set("modules.a.step", 2)
+    run.simulation.restore(saved)
     run.play("1")
-    assert (run.motor.module("a").count, run.sim.tick) == (25, 6)
+    assert (run.motor.module("a").count, run.simulation.tick) == (25, 6)
 
 
 def test_state_starts_afresh_on_respawn(rig):
     run = rig(FLOOR, modules={"dice": DICE})
     run.play("90 right")
-    run.sim.respawn()
+    run.simulation.respawn()
     assert run.motor.module("dice").rolls == [] and run.motor.position == (0, 0)
 
 
@@ -58,8 +58,8 @@ def test_state_that_cannot_be_copied_is_kept_and_named(rig):
         "def __init__(self): self.stream = (n for n in range(9)); self.f = lambda: 1"
     )
     run = rig(FLOOR, modules={"a": text})
-    run.sim.restore(run.sim.snapshot())
-    assert run.sim.warnings == ["a.stream cannot be copied, so it is not rewound"]
+    run.simulation.restore(run.simulation.snapshot())
+    assert run.simulation.warnings == ["a.stream cannot be copied, so it is not rewound"]
     assert next(run.motor.module("a").stream) == 0 and run.motor.module("a").f() == 1
 
 

@@ -13,7 +13,7 @@ def test_an_empty_character_has_the_documented_values(rig):
     assert [
         run.play(line)[-1].vx for line in ("1 right", "1 right sprint", "1", "5 left jump")
     ] == approx([4, 8, 0, -1.2])
-    assert run.row.facing == [-1, 0]
+    assert run.now.facing == (-1, 0)
 
 
 def test_states_follow_a_jump(rig):
@@ -59,7 +59,7 @@ def test_local_steering_faces_the_aim_and_strafes(rig):
     run = rig(view="top-down", tune={"walk.steering": "local"})
     ahead, aside = run.play("1 up aim=-2,0", "1 right")
     assert (ahead.vx, ahead.vy, aside.vx, aside.vy) == approx((-6, 0, 0, 6))
-    assert aside.facing == [-1, 0]
+    assert aside.facing == (-1, 0)
 
 
 def test_from_the_side_up_and_down_take_nothing_from_the_run(rig):

@@ -74,9 +74,9 @@ def test_a_jump_works_on_every_tick_of_a_slope(stage):
     run = stage(FLOOR, ramp(35, height=2), tune={"jump.coyote_time": 0, "jump.buffer_time": 0})
     for direction in ("right", "left"):
         for _ in range(70):
-            saved = run.sim.snapshot()
+            saved = run.simulation.snapshot()
             assert run.play(f"1 {direction} jump")[0].vy > 9
-            run.sim.restore(saved)
+            run.simulation.restore(saved)
             run.play(f"1 {direction}")
 
 

@@ -140,7 +140,7 @@ def test_ice_scales_how_quickly_the_body_can_stop(stage):
     assert rows[29].vx == approx(3) and rows[-1].x - rows[119].x == approx(3, rel=0.03)
     run = stage(solid(-9, -1, 99, 1, friction=0))
     run.push(2)
-    assert run.play("60 left")[-1].vx == approx(2) and math.isfinite(run.row.x)
+    assert run.play("60 left")[-1].vx == approx(2) and math.isfinite(run.now.x)
 
 
 @pytest.mark.parametrize("speed", [-3, 1, 8])

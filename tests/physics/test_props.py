@@ -107,9 +107,9 @@ def test_a_stack_stays_put_through_snapshots(stage):
     run = stage(FLOOR, *(crate(bottom=i, name=str(i)) for i in range(5)), spawn=(1.3, 0))
     settled = run.play("120")[-1].things
     for _ in range(30):
-        run.sim.snapshot()
+        run.simulation.snapshot()
         run.play("30")
-    for name, pose in run.row.things.items():
+    for name, pose in run.now.things.items():
         assert pose[:2] == approx(settled[name][:2], abs=0.005)
 
 
@@ -140,9 +140,9 @@ def test_swapping_the_body_at_any_tick_changes_nothing_away_from_props(rig):
     script = ["20 right", "30 right jump", "40 right", "20 left jump"] * 5 + ["50"]
     steady, swapped = rig(*things).play(*script), rig(*things)
     for index, line in enumerate(script):
-        swapped.sim.set("body.physics", ("dynamic", "character")[index % 2])
+        swapped.simulation.set("body.physics", ("dynamic", "character")[index % 2])
         swapped.play(line)
-    assert vars(swapped.row) | {"wall": None} == vars(steady[-1]) | {"wall": None}
+    assert vars(swapped.now) | {"wall": None} == vars(steady[-1]) | {"wall": None}
     assert [(r.x, r.y) for r in rig(*things, body="dynamic").play(*script)] == [
         (r.x, r.y) for r in steady
     ]
@@ -152,9 +152,9 @@ def test_swapping_the_body_mid_push_keeps_pushing(rig):
     run = rig(FLOOR, crate(mass=10))
     for body in ("dynamic", "kinematic") * 6:
         before = run.play("10 right")[-1]
-        run.sim.set("body.physics", body)
-        assert (run.row.x, run.row.vx, run.row.mode) == (before.x, before.vx, before.mode)
-    assert run.row.x > 11.5
+        run.simulation.set("body.physics", body)
+        assert (run.now.x, run.now.vx, run.now.mode) == (before.x, before.vx, before.mode)
+    assert run.now.x > 11.5
 
 
 @pytest.mark.parametrize("crates", [1, 2])

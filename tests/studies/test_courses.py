@@ -8,6 +8,8 @@ import pytest
 from pytest import approx
 
 from sandbox import Command, Simulation, Vec2d
+from sandbox.simulation.session import Session
+from sandbox.studies.playtest.lap import Lap
 
 from support.rig import CHECKOUT
 
@@ -16,7 +18,7 @@ CHARACTERS = [
     "momentum",
 ]  # fmt: skip
 GAITS = {"walk", "heading_walk", "skid"}  # How the characters run. No other mode may help.
-TIME_LIMIT = 60  # s
+TIME_LIMIT = 80  # s
 BRAKING = 7  # m/s² that every character can manage.
 
 
@@ -35,8 +37,21 @@ class Jump(NamedTuple):
     y: float
 
 
+class Drop(NamedTuple):
+    """Let go, and wait to land below."""
+
+
+def through_trench(far_side):
+    ledge = far_side - 0.7
+    return [
+        Run(far_side - 3.2, speed=1), Drop(), Run(ledge - 0.3, speed=1), Drop(),
+        Jump(ledge, -3), Jump(ledge, -1.5), Jump(far_side + 0.5, 0),
+    ]  # fmt: skip
+
+
 ROUTES = {
     "course": [
+        *through_trench(-16), *through_trench(-6),
         Run(19.8), Jump(25, 0.4), Run(29.2, speed=4), Jump(32, 0.8), Run(33.6, speed=4),
         Jump(38, 1.2),
         Run(45, speed=4), Jump(47, 2.1), Run(48), Jump(50, 3), Run(51), Jump(53, 3.9),
@@ -67,14 +82,18 @@ class Bot:
     """Follows waypoints with the stick, sprint and jump, and notes the checkpoints it passes."""
 
     def __init__(self, course, character, **options):
-        self.sim = Simulation.load(CHECKOUT, course, character, **options)
-        self.motor = self.sim.players[0]
+        self.simulation = Simulation.load(CHECKOUT, course, character, **options)
+        self.motor = self.simulation.players[0]
         self.side = self.motor.view == "side"
         self.checkpoints = {}  # By name, a snapshot from the first touch.
 
     def play(self, route):
         for self.waypoint in route:
-            (self.jump if isinstance(self.waypoint, Jump) else self.run)(self.waypoint)
+            {Run: self.run, Jump: self.jump, Drop: self.drop}[type(self.waypoint)](self.waypoint)
+
+    def drop(self, _):
+        while not self.motor.grounded or self.motor.position.y > -1:
+            self.step(Vec2d(0.3 * self.motor.grounded, 0))
 
     def run(self, to):
         line = self.offset(to).normalized()
@@ -113,12 +132,12 @@ class Bot:
 
     def step(self, stick, *held):
         before = self.motor.position
-        self.sim.step(Command(move=tuple(stick), held={"sprint", *held}))
+        self.simulation.step(Command(move=tuple(stick), held={"sprint", *held}))
         assert self.motor.position.get_distance(before) < 1, f"died at {before}: {self.waypoint}"
         assert self.motor.mode_name in GAITS, self.waypoint
-        assert self.sim.time < TIME_LIMIT, f"stuck at {before}: {self.waypoint}"
+        assert self.simulation.time < TIME_LIMIT, f"stuck at {before}: {self.waypoint}"
         if (zone := self.motor.zone("checkpoint")) and zone.name not in self.checkpoints:
-            self.checkpoints[zone.name] = self.sim.snapshot()
+            self.checkpoints[zone.name] = self.simulation.snapshot()
 
 
 def checkpoints_of(course):
@@ -130,7 +149,7 @@ def checkpoints_of(course):
 @pytest.mark.parametrize("course", ROUTES)
 def test_a_course_is_finished_by_way_of_checkpoints_that_are_safe(course, character):
     bot = Bot(course, character)
-    sim, motor = bot.sim, bot.motor
+    sim, motor = bot.simulation, bot.motor
     bot.play(ROUTES[course])
     print(f"{course}, {character}: {sim.time:.1f} s of scripted play")
     assert motor.zone("goal")
@@ -162,3 +181,16 @@ def test_every_checkpoint_reaches_from_solid_to_solid(course):
         middle = left + width / 2, bottom + height / 2
         for way in (1, -1):
             assert motor.raycast(middle, (0, way), height / 2 + 0.01), name
+
+
+@pytest.mark.parametrize("character", ["default", "precision"])
+def test_the_first_trench_tells_a_forgiven_jump_from_a_late_one(character):
+    def presses(ticks_after_the_edge):
+        lap = Lap(session := Session(CHECKOUT, "course", character), 60)
+        while session.engine.motor.grounded:
+            lap.step(Command((1, 0)))
+        for tick in range(1, 40):
+            lap.step(Command((1, 0), ["jump"] * (tick == ticks_after_the_edge)))
+        return len(lap.jumps.saved_by_coyote), len(lap.jumps.too_late)
+
+    assert [presses(ticks) for ticks in (1, 6, 7, 10)] == [(1, 0), (1, 0), (0, 1), (0, 1)]

@@ -82,7 +82,7 @@ def test_the_modern_side_flip_and_the_precision_dash_match(flat):
 def test_slopes_pull(stage):
     tune = {"walk.slope_pull": 14, "walk.acceleration": 5, "walk.overspeed_deceleration": 0}
     run = stage(FLOOR, ramp(30, start=6, height=9), tune=tune)
-    assert math.hypot(run.play("130 right")[-1].vx, run.row.vy) < 5
+    assert math.hypot(run.play("130 right")[-1].vx, run.now.vy) < 5
     assert min(row.vx for row in run.play("200 left")) < -7
 
 

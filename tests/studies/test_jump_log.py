@@ -20,6 +20,7 @@ def log_of(tmp_path, thing, script, shipped=(), **settings):
         log.before_tick(command)
         session.stage.step((command,))
         log.after_tick()
+    log.give_up()
     kinds = ("too_early", "too_late", "saved_by_buffer", "saved_by_coyote")
     found = {k: (p.gap * 60, p.missed_by * 60) for k in kinds for p in getattr(log.jumps, k)}
     return found, grounded
@@ -63,6 +64,16 @@ def test_a_press_that_did_something_else_is_no_miss(tmp_path):
     script = "1 jump\n36\n1 jump\n60"
     assert "too_early" in log_of(tmp_path, FLOOR, script)[0]
     assert log_of(tmp_path, FLOOR, script, **{"jump.max_jumps": 2})[0] == {}
-    assert log_of(tmp_path, FLOOR, "1 jump\n42\n60 jump", shipped=["glide"])[0].keys() <= {
-        "saved_by_buffer"
-    }
+
+
+@pytest.mark.parametrize("ticks", [9, 13, 17])
+def test_a_held_press_that_opens_a_glide_is_as_early_as_it_would_have_been(tmp_path, ticks):
+    landing = log_of(tmp_path, FLOOR, "1 jump\n60")[1].index(True, 1)
+    script = f"1 jump\n{landing - ticks - 1}\n60 jump"
+    found, grounded = log_of(tmp_path, FLOOR, script, shipped=["glide"])
+    assert found == {"too_early": approx((ticks, ticks - 6))} and not grounded[landing + 1]
+
+
+def test_an_early_press_still_counts_when_a_second_one_is_saved(tmp_path):
+    found, _ = log_of(tmp_path, FLOOR, "1 jump\n32\n1 jump\n9\n20 jump")
+    assert found == {"too_early": approx((15, 9)), "saved_by_buffer": approx((5, 0))}

@@ -53,7 +53,7 @@ class Playtest:
             "candidates": candidates, "units": {"walk.speed": "m/s"}, "tick_rate": 60,
             "warm_up": 10, "time_limit": 60,
         }  # fmt: skip
-        stored.write_stored(folder / stored.PLAN_FILE, Plan(**plan | changes))
+        stored.write_stored(folder / stored.PLAN_FILE, Plan(controls="", **plan | changes))
         self.results = Results(folder)
 
     def add(self, preference=UNFINISHED, **fields):

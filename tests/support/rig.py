@@ -1,4 +1,4 @@
-"""A real workspace on disk and a simulation of it, which can be played through a mirror."""
+"""A real workspace on disk and a simulation of it."""
 
 import math
 import shutil
@@ -9,8 +9,7 @@ from types import SimpleNamespace
 
 import tomlkit
 
-from sandbox import Command, Simulation
-from sandbox.simulation.script import parse_script
+from sandbox import Rehearsal
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 SCENARIO = {"walk.speed": 6, "walk.air_control": 1}
@@ -45,19 +44,6 @@ def level_text(things, view="side", spawn=(0, 0)):
     return tomlkit.dumps(level)
 
 
-def _mirrored(thing):
-    thing = dict(thing)
-    if "box" in thing:
-        left, bottom, width, height = thing["box"]
-        thing["box"] = [-left - width, bottom, width, height]
-    for key in thing.keys() & {"polygon", "path"}:
-        thing[key] = [[-x, y] for x, y in thing[key]]
-    for key in thing.keys() & {"circle", "conveyor", "spin"}:
-        value = thing[key]
-        thing[key] = [-value[0], *value[1:]] if isinstance(value, list) else -value
-    return thing
-
-
 def module_text(body, base="MovementModule", top=""):
     lines = textwrap.indent(textwrap.dedent(body).strip(), "    ")
     return f"from sandbox import *\n{textwrap.dedent(top)}\nclass Test({base}):\n{lines}\n"
@@ -79,44 +65,39 @@ def make_workspace(folder, things=(FLOOR,), view="side", spawn=(0, 0), modules=N
     return folder
 
 
-class Rig:
-    """With `side` -1 the level and the input are mirrored, and the rows are mirrored back."""
+class Rig(Rehearsal):
+    """A rehearsal in a workspace of its own, whose files can be saved over and may break."""
 
-    def __init__(self, folder, things, *, body, side=1, spawn=(0, 0), tune=None, rate=60, **more):
+    def __init__(self, folder, things, *, body, side=1, tune=None, rate=60, **more):
         self.side = side
-        things = [_mirrored(thing) if side < 0 else thing for thing in things]
-        self.folder = make_workspace(folder, things, spawn=(spawn[0] * side, spawn[1]), **more)
-        settings = SCENARIO | (tune or {})
-        self.sim = Simulation.load(folder, body=body, settings=settings, tick_rate=rate)
-        self.motor = self.sim.players[0]
+        self.folder = make_workspace(folder, things, **more)
+        super().__init__(
+            level="playground",
+            workspace=folder,
+            character="default",
+            body=body,
+            settings=SCENARIO | (tune or {}),
+            tick_rate=rate,
+            mirrored=side < 0,
+        )
 
-    def play(self, *lines):
-        """Play lines of an input script, and return a row for each tick."""
-        rows = []
-        for command in parse_script("\n".join(lines), None):
-            move, aim = ((x * self.side, y) for x, y in (command.move, command.aim))
-            self.sim.step(Command(move, command.held, aim, command.values))
-            rows.append(self.row)
-        return rows
+    def _actions(self):
+        """Any word is one."""
+
+    def _check(self):
+        """Failure is what many of these tests are about."""
 
     @property
-    def row(self):
-        row = SimpleNamespace(**self.sim.trace()[0], wall=self.motor.wall)
-        row.x, row.vx, row.facing[0] = (v * self.side for v in (row.x, row.vx, row.facing[0]))
-        row.things = {
-            name: (x * self.side, y, a * self.side) for name, (x, y, a) in row.things.items()
-        }
-        row.verdicts = {c["name"]: c["verdict"] for c in (*row.contenders, *row.modifiers)}
-        row.reasons = {c["name"]: c["reason"] for c in (*row.contenders, *row.modifiers)}
-        row.last_death = self.sim._stage.progress[0].last_death
-        return row
+    def now(self):
+        last_death = self._session.stage.progress[0].last_death
+        return SimpleNamespace(**vars(super().now), wall=self.motor.wall, last_death=last_death)
 
     def push(self, x, y=0):
         self.motor.push((x * self.side, y))
 
     def save(self, name, text):
         (self.folder / name).write_text(text, encoding="utf-8")
-        return self.sim.reload()
+        return self.simulation.reload()
 
 
 def apex(rows, axis="y"):

@@ -57,8 +57,8 @@ def test_a_module_is_added_changed_and_removed_where_the_player_stands(rig):
     run.save("modules/a.py", runner(8))
     assert run.play("15")[-1].x == approx(4)
     (run.folder / "modules/a.py").unlink()
-    run.sim.reload()
-    assert run.play("5")[-1].x == approx(4) and run.row.verdicts == {"walk": "active"}
+    run.simulation.reload()
+    assert run.play("5")[-1].x == approx(4) and run.now.verdicts == {"walk": "active"}
 
 
 def test_saving_mid_swing_keeps_the_rope(rig):
@@ -69,14 +69,14 @@ def test_saving_mid_swing_keeps_the_rope(rig):
     run = rig(FLOOR, HOOK, spawn=(-5, 9.1), modules={"swing": first})
     before = run.play("30")[-1]
     run.save("modules/swing.py", edited)
-    assert (run.row.x, run.row.vx, run.row.mode) == (before.x, before.vx, "swing")
+    assert (run.now.x, run.now.vx, run.now.mode) == (before.x, before.vx, "swing")
     run.play("30")
     swing = run.motor.module("swing")
     assert (swing.entries, swing.rope.slack, run.motor.mode_time) == (
         1,
         1,
         1,
-    ) and not run.sim.problems
+    ) and not run.simulation.problems
     assert run.motor.center.get_distance((0, 10)) == approx(4)
 
 
@@ -89,10 +89,10 @@ def test_a_level_edit_keeps_the_player_the_rope_and_the_props(rig):
         "configs/levels/playground.toml",
         level_text([solid(20, 0, 1, 1), FLOOR, HOOK, crate], spawn=(9, 9)),
     )
-    assert vars(run.row) == vars(before) and run.motor.module("swing").rope.anchor
+    assert vars(run.now) == vars(before) and run.motor.module("swing").rope.anchor
     run.save("configs/levels/playground.toml", level_text([FLOOR]))
     assert not run.motor.module("swing").rope.anchor
-    assert run.play("90")[-1].grounded and not run.sim.problems
+    assert run.play("90")[-1].grounded and not run.simulation.problems
 
 
 def test_a_solid_built_on_the_player_lifts_them_and_a_new_view_keeps_their_place(rig):
@@ -115,7 +115,9 @@ def test_state_that_no_longer_fits_is_reset_once(rig, old, new, top):
     run = rig(FLOOR, modules={"a": runner(1, f"def enter(self, motor): {old}", top)})
     run.play("5")
     run.save("modules/a.py", runner(new, "def enter(self, motor): self.memory = [3]"))
-    assert [(row.mode, row.vx) for row in run.play("2")] == [("a", 3)] * 2 and not run.sim.problems
+    assert [(row.mode, row.vx) for row in run.play("2")] == [
+        ("a", 3)
+    ] * 2 and not run.simulation.problems
 
 
 def test_a_helper_reloads_its_importers_and_theirs(rig):
@@ -129,17 +131,17 @@ def test_a_helper_reloads_its_importers_and_theirs(rig):
     assert run.save("modules/_a.py", "SPEED = 5") == ["_a.py", "_b.py", "m.py"]
     assert run.play("1")[0].vx == 5
     run.save("modules/_a.py", "SPEED = (")
-    assert run.play("1")[0].vx == 5 and [p.path.name for p in run.sim.problems] == ["_a.py"]
+    assert run.play("1")[0].vx == 5 and [p.path.name for p in run.simulation.problems] == ["_a.py"]
     run.save("modules/_a.py", "SPEED = 7")
-    assert run.play("1")[0].vx == 7 and not run.sim.problems
+    assert run.play("1")[0].vx == 7 and not run.simulation.problems
 
 
 @pytest.mark.parametrize("name", ["random", "My Dash (2)", "sandbox", "café.v2"])
 def test_any_file_name_loads_and_breaks_nothing(rig, name):
     run = rig(FLOOR, modules={name: runner("random.choice([3])", top="import random")})
-    run.sim.set(f"modules.{name}.priority", 4)
-    run.sim.restore(run.sim.snapshot())
-    assert (run.play("1")[0].mode, run.row.vx) == (name, 3)
+    run.simulation.set(f"modules.{name}.priority", 4)
+    run.simulation.restore(run.simulation.snapshot())
+    assert (run.play("1")[0].mode, run.now.vx) == (name, 3)
 
 
 BROKEN_FILES = {
@@ -171,11 +173,11 @@ BROKEN_FILES = {
 def test_a_file_that_does_not_load_keeps_its_last_good_version(rig, text, cause):
     run = rig(FLOOR, modules={"a": runner(2)})
     run.save("modules/a.py", text)
-    (problem,) = run.sim.problems
+    (problem,) = run.simulation.problems
     assert cause in problem.cause and problem.path.name == "a.py"
     assert run.play("1")[0].vx == 2
     run.save("modules/a.py", runner(3))
-    assert run.play("1")[0].vx == 3 and not run.sim.problems
+    assert run.play("1")[0].vx == 3 and not run.simulation.problems
 
 
 BAD_CODE = {
@@ -206,7 +208,7 @@ def test_a_tick_that_goes_wrong_names_its_line_and_walk_finishes_the_tick(rig, c
     run = rig(FLOOR, modules={"a": text})
     row = run.play("1 right")[0]
     assert (row.mode, row.x, row.verdicts["a"]) == ("walk", approx(0.1), "failed")
-    (problem,) = run.sim.problems
+    (problem,) = run.simulation.problems
     assert cause in problem.cause and (problem.line, problem.source) == (7, code)
     assert code in problem.traceback
 
@@ -221,9 +223,9 @@ def test_any_hook_may_fail_and_the_next_save_clears_it(rig, hook):
     }
     run = rig(FLOOR, modules=modules)
     assert run.play("3")[-1].verdicts == {"b": "active", "a": "failed", "walk": "outranked"}
-    assert f"in {hook}" in run.sim.problems[0].cause
+    assert f"in {hook}" in run.simulation.problems[0].cause
     run.save("modules/a.py", runner(1))
-    assert run.play("1")[0].verdicts["a"] == "outranked" and not run.sim.problems
+    assert run.play("1")[0].verdicts["a"] == "outranked" and not run.simulation.problems
 
 
 @pytest.mark.parametrize(
@@ -237,13 +239,14 @@ def test_any_hook_may_fail_and_the_next_save_clears_it(rig, hook):
 )
 def test_a_bad_value_in_its_own_attributes_fails_only_the_module(rig, code):
     run = rig(FLOOR, modules={"a": runner(1, f"def enter(self, motor): {code}")})
-    assert run.play("3 right")[-1].verdicts["a"] == "failed" and run.row.vx == 6
+    assert run.play("3 right")[-1].verdicts["a"] == "failed" and run.now.vx == 6
 
 
 def test_asking_may_change_nothing(rig):
     run = rig(FLOOR, modules={"a": runner(1).replace("return True", "motor.launch(5)")})
     assert (
-        run.play("1")[0].grounded and "wants_control must not change" in run.sim.problems[0].cause
+        run.play("1")[0].grounded
+        and "wants_control must not change" in run.simulation.problems[0].cause
     )
 
 
@@ -255,14 +258,17 @@ def test_an_endless_loop_in_a_hook_is_broken(rig):
         "        except Exception: pass"
     )
     run = rig(FLOOR, modules={"a": modifier_text(loop)})
-    assert run.play("2 right")[-1].x == approx(0.2) and "endless loop" in run.sim.problems[0].cause
+    assert (
+        run.play("2 right")[-1].x == approx(0.2)
+        and "endless loop" in run.simulation.problems[0].cause
+    )
 
 
 def test_misspelt_hooks_attributes_and_actions_are_warned_of(rig):
     extra = (
         'priorty = 5\nticks = 0\ndef updat(self, motor, dt): self.ticks += motor.input.held("jupm")'
     )
-    assert rig(FLOOR, modules={"a": runner(1, extra)}).sim.warnings == [
+    assert rig(FLOOR, modules={"a": runner(1, extra)}).simulation.warnings == [
         "a: nothing uses 'priorty'; did you mean 'priority'?",
         "a: nothing uses 'updat'; did you mean 'update'?",
         "a reads the action 'jupm', which no module declares; did you mean 'jump'?",
@@ -279,18 +285,18 @@ def test_a_character_edit_is_felt_at_once_and_a_bad_one_changes_nothing(rig):
     run.save("configs/characters/default.toml", "[walk]\nspeed = 9")
     assert run.play("1 right")[0].vx == 9
     run.save("configs/characters/default.toml", "[walk]\nspeed = 4,5")
-    assert run.play("1 right")[0].vx == 9 and run.sim.problems[0].line == 2
+    assert run.play("1 right")[0].vx == 9 and run.simulation.problems[0].line == 2
     run.save("configs/characters/default.toml", "")
-    assert run.play("1 right")[0].vx == 4 and not run.sim.problems
+    assert run.play("1 right")[0].vx == 4 and not run.simulation.problems
 
 
 def test_a_parameter_that_leaves_the_code_is_kept_for_its_return(rig):
     run = rig(FLOOR, modules={"a": runner("self.speed", "speed = param(1.0)")})
     run.save("configs/characters/default.toml", "[modules.a]\nspeed = 9")
     run.save("modules/a.py", runner(2))
-    assert run.play("1")[0].vx == 2 and "unknown key 'speed'" in run.sim.warnings[0]
+    assert run.play("1")[0].vx == 2 and "unknown key 'speed'" in run.simulation.warnings[0]
     run.save("modules/a.py", runner("self.speed", "speed = param(1.0)"))
-    assert run.play("1")[0].vx == 9 and not run.sim.warnings
+    assert run.play("1")[0].vx == 9 and not run.simulation.warnings
 
 
 def test_old_code_is_freed(rig):
@@ -298,7 +304,7 @@ def test_old_code_is_freed(rig):
     classes = []
     for speed in range(20):
         run.save("modules/a.py", runner(speed + 2))
-        run.sim.step(Command())
+        run.simulation.step(Command())
         classes.append(weakref.ref(type(run.motor.module("a"))))
     gc.collect()
     assert [cls() is not None for cls in classes] == [False] * 19 + [True]
@@ -318,4 +324,4 @@ def test_flags_and_oddly_named_classes_survive_a_reload(rig):
 def test_an_emptied_level_does_not_drop_the_player(rig):
     run = rig(FLOOR)
     run.save("configs/levels/playground.toml", "")
-    assert run.play("9")[-1].grounded and "is empty" in run.sim.problems[0].cause
+    assert run.play("9")[-1].grounded and "is empty" in run.simulation.problems[0].cause

@@ -17,7 +17,6 @@ Curve = tuple[str, Color, Sequence[Point]]
 
 
 def save_chart(feels: Mapping[str, Feel], path: Path) -> None:
-    pygame.font.init()
     canvas, colors = Canvas(pygame.Surface((1280, 720)), 1.0), theme.ModeColors(next(iter(feels)))
     canvas.surface.fill(theme.SKY)
     speeds: list[Curve] = []

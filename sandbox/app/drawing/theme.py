@@ -64,6 +64,8 @@ def mix(a: Color, b: Color, share: float) -> Color:
 
 @lru_cache(maxsize=32)
 def font(size: int, style: str) -> pygame.Font:
+    pygame.font.init()
+    pygame.register_quit(_forget_fonts)
     return pygame.Font(FONT_FILES[style], max(size, 6))
 
 
@@ -88,7 +90,7 @@ def text_image(
     return face.render(text, True, color)
 
 
-def forget_fonts() -> None:
+def _forget_fonts() -> None:
     """Fonts die with `pygame.quit`."""
     font.cache_clear()
     text_image.cache_clear()

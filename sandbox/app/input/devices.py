@@ -76,6 +76,10 @@ class Devices:
         """Say whether a key code or a pad control is bound to an action."""
         return control in self._actions
 
+    @property
+    def keyboard_is_playing(self) -> bool:
+        return any(map(self.uses, self._keys_down))
+
     # Prompts, for the device that was used last
 
     def label(self, control: str) -> str:

@@ -10,6 +10,7 @@ from sandbox.app.drawing.canvas import Canvas
 from sandbox.app.input.devices import Devices
 from sandbox.app.input.pad_events import key_name, menu_input
 from sandbox.app.input.prompts import key_label
+from sandbox.motor.input import DIRECTIONS
 
 _COLUMN, _ROW = 380, 34
 
@@ -37,6 +38,7 @@ class Menu:
         self.title = title
         self.column = self.row = 0
         self.can_go_back = True
+        self.has_cursor = True  # Without one, a direction must be pressed before anything else.
         self._devices = devices
         self._columns = columns
         self._notes = notes
@@ -56,8 +58,11 @@ class Menu:
         elif event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN):
             for place, rect in self._places.items():
                 if rect.collidepoint(event.pos):
-                    self.column, self.row = place
+                    (self.column, self.row), self.has_cursor = place, True
                     meaning = "accept" if getattr(event, "button", 0) == pygame.BUTTON_LEFT else ""
+        if not self.has_cursor:
+            self.has_cursor = meaning in DIRECTIONS
+            return None
         self.column = (self.column + {"left": -1, "right": 1}.get(meaning, 0)) % len(self._columns)
         rows = len(self._columns[self.column])
         self.row = (min(self.row, rows - 1) + {"up": -1, "down": 1}.get(meaning, 0)) % rows
@@ -83,8 +88,9 @@ class Menu:
             for row, choice in enumerate(choices):
                 at = body.x + step * column, body.y + px(6) + px(_ROW) * row
                 self._places[column, row] = rect = pygame.Rect(at, (step - px(8), px(_ROW)))
-                self._draw_choice(canvas, rect, choice, (column, row) == (self.column, self.row))
-        hints = [(devices.either("return", "a"), "choose")]
+                lit = self.has_cursor and (column, row) == (self.column, self.row)
+                self._draw_choice(canvas, rect, choice, lit)
+        hints = [("Up, Down", "move"), (devices.either("return", "a"), "choose")]
         hints += [(devices.either("escape", "b"), "back")] if self.can_go_back else []
         canvas.prompts(hints, body.x + px(12), body.bottom - told + px(24))
 

@@ -1,7 +1,6 @@
 """A line of text, typed by whoever runs the playtest."""
 
 from collections.abc import Callable
-from functools import partial
 
 import pygame
 
@@ -26,8 +25,11 @@ class NoteSheet:
         elif key == pygame.K_BACKSPACE:
             self._text = self._text[:-1]
         elif key != pygame.K_SPACE and menu_input(event) in ("accept", "back"):
-            return Choice("Done", partial(self._done, self._text.strip()))
+            return Choice("Done", self.finish)
         return None
+
+    def finish(self) -> None:
+        self._done(self._text.strip())
 
     def draw(self, canvas: Canvas) -> None:
         px = canvas.px

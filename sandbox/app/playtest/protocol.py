@@ -20,6 +20,7 @@ class Ask(NamedTuple):
     title: str
     answers: Sequence[str]
     notes: Sequence[str] = ()
+    is_opinion: bool = False  # Then no answer is ready under the thumb.
     first: int = 0
 
 
@@ -90,7 +91,9 @@ def _try_version(results: Results, tester: Tester, candidate: str) -> Steps:
         lap = Lap(open_frozen(results, candidate), plan.time_limit)
         yield Play(lap, label, True)
         ending = lap.save(results, tester, candidate).ending
-    answer = yield Ask(f"How did {label.lower()} feel?", RATINGS, first=len(RATINGS) // 2)
+    answer = yield Ask(
+        f"How did {label.lower()} feel?", RATINGS, is_opinion=True, first=len(RATINGS) // 2
+    )
     tester.ratings[candidate] = answer + 1
     results.save_tester(tester)
 
@@ -98,8 +101,7 @@ def _try_version(results: Results, tester: Tester, candidate: str) -> Steps:
 def _choose(results: Results, tester: Tester) -> Steps:
     labels = [_label(tester, candidate) for candidate in tester.order]
     answers = [*labels, "No preference", *(f"Remind me of {label.lower()}" for label in labels)]
-    # The cursor starts on neither, so that a hasty press favours neither.
-    question = Ask("Which felt best?", answers, first=len(labels))
+    question = Ask("Which felt best?", answers, is_opinion=True, first=len(labels))
     while (again := (answer := (yield question)) - len(labels) - 1) >= 0:
         lap = Lap(open_frozen(results, tester.order[again]), results.plan.time_limit)
         yield Play(lap, f"{labels[again]}: practice", False)

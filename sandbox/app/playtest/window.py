@@ -72,10 +72,10 @@ class PlaytestWindow:
             self.finished = True
             return
         match step:
-            case Ask(title, answers, notes, first):
+            case Ask(title, answers, notes, is_opinion, first):
                 choices = [Choice(a, partial(self._go_on, i)) for i, a in enumerate(answers)]
                 self.sheet = menu = Menu(self.devices, title, choices, notes=notes)
-                menu.row, menu.can_go_back = first, False
+                menu.row, menu.can_go_back, menu.has_cursor = first, False, not is_opinion
             case Type(title, text):
                 self.sheet = NoteSheet(title, text, self._go_on)
             case Play(lap):
@@ -92,13 +92,19 @@ class PlaytestWindow:
         if news := devices.take(event, playing=not self.sheet):
             self._notices.say(news)
         if event.type == pygame.QUIT:
+            if isinstance(self.sheet, NoteSheet):
+                self.sheet.finish()
             self.finished = True
         elif self.sheet:
-            if self._deaf_for <= 0 and (choice := self.sheet.handle(event)):
+            if self._deaf_for > 0:
+                self._deaf_for = (
+                    SETTLING_SECONDS if menu_input(event) == "accept" else self._deaf_for
+                )
+            elif choice := self.sheet.handle(event):
                 self.sheet = None
                 choice.act()
         elif event.type == PAD_UNPLUGGED and event.pad.player == 0:
-            self._pause("The pad is unplugged. Plug it in to go on")
+            self._pause("Paused, as the pad was unplugged")
         elif menu_input(event) == "back" and getattr(event, "control", "start") == "start":
             self._pause("Paused")
 
@@ -128,8 +134,9 @@ class PlaytestWindow:
         while self._ticks_owed >= 1 - 1e-9 and not lap.ending:
             self._ticks_owed -= 1
             command = devices.command(0, self._scene.aim_at(devices.pointer))
-            if command.move or command.held or command.pressed or command.values:
-                lap.devices[devices.pad_in_use.name if devices.pad_in_use else "keyboard"] = None
+            if command.move or command.held or command.pressed:
+                pad = None if devices.keyboard_is_playing else devices.pad_of(0)
+                lap.devices[pad.name if pad else "keyboard"] = None
             elif not lap.has_begun:
                 continue
             before = replace(progress := lap.session.stage.progress[0])

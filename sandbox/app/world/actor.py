@@ -1,9 +1,13 @@
 """One player as they are drawn: between two ticks, with a figure and a trail."""
 
+import pygame
 from pymunk import Vec2d
 
+from sandbox.app.drawing.canvas import Canvas
+from sandbox.app.drawing.theme import ModeColors
+from sandbox.app.world import vectors
+from sandbox.app.world.camera import Camera
 from sandbox.app.world.figure import RISE, Figure
-from sandbox.app.world.vectors import Trail
 from sandbox.motor.engine import Engine
 
 
@@ -11,7 +15,7 @@ class Actor:
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
         self.figure = Figure(engine)
-        self.trail = Trail(engine.clock.rate)
+        self.trail = vectors.Trail(engine.clock.rate)
         self.at, self.z = Vec2d.zero(), 0.0  # Where it is drawn.
         self.respawns = 0
         self._before = self._after = self._place()
@@ -36,6 +40,21 @@ class Actor:
     def interpolate(self, alpha: float) -> None:
         x, y, z = (a + (b - a) * alpha for a, b in zip(self._before, self._after, strict=True))
         self.at, self.z = Vec2d(x, y), z
+
+    def draw_overlay(
+        self, canvas: Canvas, camera: Camera, colors: ModeColors
+    ) -> tuple[list[vectors.Label], pygame.Rect]:
+        """Draw the trail, the arrows and the collider. Return their labels, and its rectangle."""
+        along = self.trail.draw(canvas, camera, colors, self.at + Vec2d(0, self.z * RISE))
+        labels = vectors.draw_vectors(canvas, camera, self.engine, self.shift) + along
+        return labels, vectors.draw_collider(canvas, camera, self.engine, self.at)
+
+    def draw_strokes(self, canvas: Canvas, camera: Camera, colors: ModeColors) -> None:
+        """Draw what its modules draw."""
+        for name, strokes in self.engine.draw().items():
+            vectors.draw_strokes(
+                canvas, camera, strokes, colors[name], self.engine.motor, self.shift
+            )
 
     @property
     def shift(self) -> Vec2d:

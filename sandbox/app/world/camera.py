@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import pygame
 
@@ -14,7 +15,7 @@ _ZOOMS = (12, 16, 22, 30, 40, 52, 68, 90, 120)  # Pixels a metre. Steps let scen
 class Camera:
     def __init__(self) -> None:
         self.zoom_step = _ZOOMS.index(52)
-        self.zoom = 52  # Pixels a metre in this window.
+        self.zoom: Any = 52  # Pixels a metre in this window.
         self.origin = 0, 0  # The pixel at which the world's (0, 0) is drawn.
         self._focus: Point | None = None
         self._anchor: Point = 0.0, 0.0

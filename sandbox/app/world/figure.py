@@ -16,7 +16,7 @@ from sandbox.levels.model import Point
 from sandbox.motor.engine import Engine
 
 RISE = 0.55  # Top-down, metres up the screen for each metre of height.
-_SHELL: Color = 240, 244, 252
+_SHELLS: tuple[Color, ...] = (240, 244, 252), (130, 200, 255), (255, 150, 190), (170, 240, 130)
 _VISOR: Color = 24, 32, 52
 _PUFF_SECONDS = 0.45
 
@@ -33,6 +33,7 @@ class _Puff:
 class Figure:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
+        self.shell = _SHELLS[engine.player % len(_SHELLS)]
         self._pose = Pose()
         self._time = self._stride = self._stretch = self._angle = self._dust_due = 0.0
         self._heading = 0.0  # Radians; from the side, 0 or pi.
@@ -115,16 +116,16 @@ class Figure:
         head = shoulder + (spine + Vec2d(0, 0.6)).normalized() * (0.32 - 0.1 * squat)
         feet = [Vec2d(pose[i], pose[i + 1] * (1 - 0.7 * squat) + 0.08) for i in (2, 4)]
         hands = [shoulder + Vec2d(pose[i], pose[i + 1] * (1 - 0.5 * squat)) for i in (6, 8)]
-        shade, far = mix(_SHELL, theme.SKY, 0.42), mix(color, theme.SKY, 0.42)
+        shade, far = mix(self.shell, theme.SKY, 0.42), mix(color, theme.SKY, 0.42)
         limbs: list[Limb] = [
             *_jointed(shoulder, hands[1], -0.28, 0.065, far),
             *_jointed(hip, feet[1], 0.38, 0.08, shade),
-            *_jointed(hip, feet[0], 0.38, 0.085, _SHELL),
+            *_jointed(hip, feet[0], 0.38, 0.085, self.shell),
             (hip + spine * 0.08, shoulder - spine * 0.06, 0.2, color),
-            (head, head, 0.255, _SHELL),
+            (head, head, 0.255, self.shell),
             (head + Vec2d(0.04, 0.01), head + Vec2d(0.15, 0.01), 0.115, _VISOR),
             (head + Vec2d(0.15, 0.04), head + Vec2d(0.15, -0.01), 0.036, color),
-            *_jointed(shoulder, hands[0], -0.28, 0.07, mix(color, _SHELL, 0.55)),
+            *_jointed(shoulder, hands[0], -0.28, 0.07, mix(color, self.shell, 0.55)),
         ]
         size, tall = self._engine.config.body.height / 1.8, 1 + self._stretch
         wide, middle = math.cos(self._heading) / tall, Vec2d(0, self._engine.mover.height / 2)
@@ -152,7 +153,7 @@ class Figure:
                     Vec2d(0, 0.12 * side),
                     Vec2d(foot * 0.9, 0.13 * side),
                     0.085,
-                    mix(_SHELL, theme.SKY, 0.3),
+                    mix(self.shell, theme.SKY, 0.3),
                 ),
             )
             limbs.append(
@@ -160,12 +161,12 @@ class Figure:
                     shoulder,
                     Vec2d(hand * 0.8, (0.44 + 0.22 * raised) * side),
                     0.075,
-                    mix(color, _SHELL, 0.55),
+                    mix(color, self.shell, 0.55),
                 )
             )
         limbs += [
             (Vec2d(-0.03, -0.14), Vec2d(-0.03, 0.14), 0.19, color),
-            (head, head, 0.19, _SHELL),
+            (head, head, 0.19, self.shell),
             (head + Vec2d(0.12, -0.06), head + Vec2d(0.12, 0.06), 0.07, _VISOR),
         ]
         # Higher is nearer, and the bottom of a pit is far away.

@@ -3,13 +3,11 @@
 import pygame
 from pymunk import Vec2d
 
-from sandbox.app.drawing import theme
 from sandbox.app.drawing.canvas import Canvas
 from sandbox.app.drawing.theme import ModeColors
 from sandbox.app.world import vectors
 from sandbox.app.world.actor import Actor
 from sandbox.app.world.camera import Camera
-from sandbox.app.world.figure import RISE
 from sandbox.app.world.scenery import Scenery
 from sandbox.levels.model import Point
 from sandbox.simulation.stage import Stage
@@ -73,27 +71,33 @@ class Scene:
         self._scenery.draw(canvas, self.camera, alpha)
 
     def draw_players(self, canvas: Canvas, followed: int, overlay: bool) -> None:
-        actors, camera, labels = self.actors, self.camera, []
+        actors = self.actors
         actor = actors.pop(followed)
-        if overlay:
-            tip = actor.at + Vec2d(0, actor.z * RISE)
-            trail_labels = actor.trail.draw(canvas, camera, self._colors, tip)
-            labels = vectors.draw_vectors(canvas, camera, actor.engine, actor.shift) + trail_labels
-            vectors.draw_collider(canvas, camera, actor.engine, actor.at)
+        labels = actor.draw_overlay(canvas, self.camera, self._colors)[0] if overlay else []
+        tags: list[pygame.Rect] = []
         for each in (*actors.values(), actor):
             self.character_rect = rect = self._draw_player(canvas, each)
             if actors:
-                color = theme.ACCENT if each is actor else theme.TEXT
-                name = f"P{each.engine.player + 1}"
-                tag = canvas.text(name, rect.midtop, 16, color, "bold", "midbottom")
+                tags.append(tag := _draw_tag(canvas, each, rect, tags))
                 self.character_rect = rect.union(tag)
         vectors.place_labels(canvas, labels, self.character_rect)
 
     def _draw_player(self, canvas: Canvas, actor: Actor) -> pygame.Rect:
         camera, motor = self.camera, actor.engine.motor
-        for name, strokes in actor.engine.draw().items():
-            vectors.draw_strokes(canvas, camera, strokes, self._colors[name], motor, actor.shift)
+        actor.draw_strokes(canvas, camera, self._colors)
         rect = actor.figure.draw(canvas, camera, actor.at, actor.z, self._colors[motor.mode_name])
         if actor.z <= 0:
             self._scenery.tint_with_water(canvas, camera, rect)
         return rect
+
+
+def _draw_tag(
+    canvas: Canvas, actor: Actor, figure: pygame.Rect, taken: list[pygame.Rect]
+) -> pygame.Rect:
+    rect = pygame.Rect(0, 0, canvas.px(24), canvas.px(18)).move_to(midbottom=figure.midtop)
+    while rect.collidelist(taken) >= 0:
+        rect.y -= rect.height
+    canvas.text(
+        f"P{actor.engine.player + 1}", rect.center, 16, actor.figure.shell, "bold", "center"
+    )
+    return rect

@@ -22,6 +22,7 @@ class Lap:
         self._last_tick = session.stage.clock.ticks(seconds)
         self._recorder = Recorder(session, io.BytesIO())
         self._jumps = JumpLog(session.engine)
+        self.jumps = self._jumps.jumps
         self._deaths: list[Death] = []
         self._modes: Counter[str] = Counter()
         self._paths = [[self._rounded(session.engine.motor.position)]]
@@ -72,7 +73,7 @@ class Lap:
             ending=self.ending,
             seconds=clock.time,
             deaths=self._deaths,
-            jumps=self._jumps.jumps,
+            jumps=self.jumps,
             mode_seconds={mode: ticks / clock.rate for mode, ticks in self._modes.items()},
             paths=self._paths,
             pad=" and ".join(self.devices),

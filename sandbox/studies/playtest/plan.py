@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sandbox.files.problems import SandboxError
-from sandbox.files.text import read_text, write_atomically
+from sandbox.files.text import read_bytes, read_text, write_atomically
 from sandbox.simulation.acts import level_from
 from sandbox.simulation.playback import changed_files
 from sandbox.simulation.recording import plain_tuning
@@ -28,7 +28,7 @@ from sandbox.workspace.folder import Workspace, visible_files
 from sandbox.workspace.library import Library
 
 MOST_CANDIDATES = 8
-_LEVEL = "configs/levels/course.toml"
+_LEVEL, _CONTROLS = "configs/levels/course.toml", "configs/controls.toml"
 
 
 class Rules(NamedTuple):
@@ -41,10 +41,13 @@ class Rules(NamedTuple):
 class Draft(NamedTuple):
     plan: Plan
     files: dict[str, str]  # The frozen workspace: each file's text, by its path.
+    data: dict[str, bytes]  # Whatever else is in modules/, which modules may read.
 
     def freeze(self, folder: Path) -> Results:
-        for name, text in self.files.items():
-            write_atomically(folder / "frozen" / name, text.encode())
+        for name, data in (
+            self.data | {n: text.encode() for n, text in self.files.items()}
+        ).items():
+            write_atomically(folder / "frozen" / name, data)
         write_stored(folder / PLAN_FILE, self.plan)  # Last: until then it is not a playtest.
         return Results(folder)
 
@@ -55,7 +58,8 @@ class Draft(NamedTuple):
 
 def _identity(plan: Plan) -> object:
     characters = {candidate.name: candidate.sha256 for candidate in plan.candidates}
-    return characters, plan.level, plan.modules, plan.tick_rate, plan.warm_up, plan.time_limit
+    rules = plan.tick_rate, plan.warm_up, plan.time_limit
+    return characters, plan.level, plan.modules, plan.controls, rules
 
 
 def draft(workspace: Workspace, characters: Sequence[str], level: str, rules: Rules) -> Draft:
@@ -70,8 +74,7 @@ def draft(workspace: Workspace, characters: Sequence[str], level: str, rules: Ru
     for problem in library.problems:
         raise SandboxError(f"mend this before a playtest: {problem}")
     files |= {f"modules/{p.name}": read_text(p) for p in visible_files(workspace.modules, ".py")}
-    if workspace.controls.exists():
-        files["configs/controls.toml"] = read_text(workspace.controls)
+    files[_CONTROLS] = read_text(workspace.controls) if workspace.controls.exists() else ""
     candidates: list[Candidate] = []
     for number, wanted in enumerate(characters, start=1):
         character = Character(workspace.find("character", wanted), library)
@@ -87,12 +90,22 @@ def draft(workspace: Workspace, characters: Sequence[str], level: str, rules: Ru
         level=files[_LEVEL],
         level_sha256=_digest(files[_LEVEL]),
         modules=library.hashes,
+        controls=files[_CONTROLS],
         candidates=candidates,
         units={key: declared.unit for key, declared in all_keys(library).items() if declared.unit},
         orders=balanced_orders(random.sample(names, len(names))),
         **rules._asdict(),
     )
-    return Draft(plan, files)
+    return Draft(plan, files, _data_files(workspace))
+
+
+def _data_files(workspace: Workspace) -> dict[str, bytes]:
+    paths = {path.relative_to(workspace.root): path for path in workspace.modules.rglob("*")}
+    return {
+        name.as_posix(): read_bytes(path)
+        for name, path in paths.items()
+        if path.is_file() and not any(part.startswith((".", "__")) for part in name.parts)
+    }
 
 
 def _candidate(
@@ -137,10 +150,14 @@ def open_frozen(results: Results, name: str) -> Session:
     """Start a candidate on the course. Nothing is run until the hashes have been checked."""
     plan, frozen, index = results.plan, results.frozen.resolve(), results.names.index(name)
     character = frozen / _character_file(index + 1)
-    paths = [*visible_files(frozen / "modules", ".py"), character]
+    paths = [*visible_files(frozen / "modules", ".py"), character, frozen / _CONTROLS]
     expected = plan.modules | {character.name: plan.candidates[index].sha256}
+    expected["controls.toml"] = _digest(plan.controls)
     if changes := changed_files(expected, {path.name: _digest(read_text(path)) for path in paths}):
         raise SandboxError(f"is not as it was frozen: {changes}", frozen)
-    return Session(
+    session = Session(
         frozen, frozen / _LEVEL, character, tick_rate=plan.tick_rate, level_text=plan.level
     )
+    for problem in session.problems:
+        raise SandboxError(f"a module does not work once frozen: {problem}")
+    return session

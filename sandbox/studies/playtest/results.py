@@ -15,6 +15,7 @@ from sandbox.workspace.folder import visible_files
 
 VERSION = 1
 PLAN_FILE = "playtest.json"
+NOT_BLIND = "testers may tell the versions apart by their size or their prompts, since these differ"
 
 Number = Annotated[float, Meta(ge=-1e12, le=1e12)]
 Seconds = Annotated[float, Meta(ge=0, le=1e9)]
@@ -43,12 +44,20 @@ class Plan(Stored):
     level: str  # Its text, in TOML.
     level_sha256: str
     modules: dict[str, str]  # File name to SHA-256.
+    controls: str  # The text of controls.toml.
     candidates: Annotated[list[Candidate], Meta(min_length=2)]
     units: dict[str, str]  # Of the keys that have one.
     orders: Annotated[list[list[str]], Meta(min_length=1)]  # Testers take these in turn.
     tick_rate: Annotated[int, Meta(ge=30, le=240)]
     warm_up: Seconds
     time_limit: Seconds
+
+
+def giveaways(plan: Plan) -> list[str]:
+    """Return the keys by which a tester could tell the characters apart without moving."""
+    values = [candidate.values for candidate in plan.candidates]
+    visible = (k for k in values[0] if k in ("body.width", "body.height") or k.endswith(".enabled"))
+    return [key for key in visible if len({each.get(key) for each in values}) > 1]
 
 
 class Death(Struct):
@@ -116,7 +125,7 @@ class Results:
         if not (folder / PLAN_FILE).is_file():
             raise SandboxError(f"is not a playtest's folder: it has no {PLAN_FILE}", folder)
         self.folder = folder
-        self.plan = _read(folder / PLAN_FILE, Plan)
+        self.plan = read_plan(folder)
         self.names = [candidate.name for candidate in self.plan.candidates]
         if len(set(self.names)) < len(self.names) or not all(map(self._is_order, self.plan.orders)):
             raise SandboxError("is damaged: its orders do not match", folder / PLAN_FILE)
@@ -171,6 +180,10 @@ class Results:
 def _refuse_copy(path: Path, name: str) -> None:
     if path.stem != name:
         raise SandboxError(f"holds {name}, which would count twice; move it elsewhere", path)
+
+
+def read_plan(folder: Path) -> Plan:
+    return _read(folder / PLAN_FILE, Plan)
 
 
 def write_stored(path: Path, stored: Stored) -> None:

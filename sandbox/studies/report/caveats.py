@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from sandbox.studies.playtest.results import Results, Trial
+from sandbox.studies.playtest.results import NOT_BLIND, Results, Trial, giveaways
 from sandbox.studies.report.differences import key_rows
 from sandbox.studies.report.totals import Totals, totals
 from sandbox.studies.report.words import counted, listed
@@ -16,6 +16,8 @@ def caveats(results: Results) -> dict[str, str]:
         found["Tunings"] = "The characters have the same values, so no difference is the tuning's."
     elif differing > 1:
         found["Tunings"] = f"{differing} keys differ, and this test cannot say which mattered."
+    if keys := giveaways(results.plan):
+        found["Blindness"] = f"{NOT_BLIND.capitalize()}: {listed(keys)}."
     if results.trials:
         found["Pads"] = _pads(results.trials)
         found["Frame hitches"] = _hitches(totals(results))

@@ -1,0 +1,46 @@
+"""The overlay alone, on a surface that someone else's game owns."""
+
+import pygame
+
+from sandbox.app import display
+from sandbox.app.drawing import theme
+from sandbox.app.panels import contenders
+from sandbox.app.panels.contenders import ContendersPanel
+from sandbox.app.panels.notices import Notices
+from sandbox.app.world import vectors
+from sandbox.app.world.actor import Actor
+from sandbox.app.world.camera import Camera
+from sandbox.levels.model import Point
+from sandbox.simulation.session import Session
+
+
+class Overlay:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._colors = theme.ModeColors()
+        self._actor = Actor(session.engine)
+        self._panel = ContendersPanel(session, self._colors, tune=lambda group: None)
+        self._notices = Notices()
+
+    def notice_tick(self) -> None:
+        self._actor.notice_tick(respawns=0)
+
+    def notice_jump_cut(self) -> None:
+        self._actor.notice_jump_cut()
+
+    def draw(
+        self, surface: pygame.Surface, origin: Point, zoom: float, warnings: list[str]
+    ) -> None:
+        """`origin` is the pixel of the world's (0, 0), and `zoom` is in pixels a metre."""
+        canvas, camera, actor = display.canvas_on(surface), Camera(), self._actor
+        camera.origin, camera.zoom = (round(origin[0]), round(origin[1])), zoom
+        actor.interpolate(1.0)
+        labels, collider = actor.draw_overlay(canvas, camera, self._colors)
+        actor.draw_strokes(canvas, camera, self._colors)
+        vectors.place_labels(canvas, labels, collider)
+        area = canvas.rect.inflate(-canvas.px(20), -canvas.px(20))
+        self._panel.draw(canvas, area, editing=False, past=None)
+        area.x, area.width = (left := canvas.px(contenders.WIDTH + 20)), area.right - left
+        self._notices.problems, self._notices.warnings = self._session.problems, warnings
+        if cards := self._notices.render(canvas.scale, area, with_warnings=True):
+            surface.blit(cards, area)

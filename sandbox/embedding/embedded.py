@@ -1,0 +1,198 @@
+"""The motor as a game sees it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pymunk
+from pymunk import Vec2d
+
+from sandbox.embedding.host_world import HostWorld
+from sandbox.files.problems import Problem, SandboxError, unknown
+from sandbox.files.text import find_name
+from sandbox.levels.model import Point, View
+from sandbox.motor.input import IDLE, Binding, Command
+from sandbox.motor.motor import Motor
+from sandbox.motor.numbers import finite_pair
+from sandbox.physics.shapes import capsule_core
+from sandbox.physics.units import Units
+from sandbox.simulation.course import Progress, judge
+from sandbox.simulation.reporter import Reporter
+from sandbox.simulation.session import Session
+from sandbox.workspace.watcher import Watcher
+
+if TYPE_CHECKING:
+    from sandbox.app.overlay import Overlay
+
+_REPORT_EVERY = 15  # Ticks.
+_DRIFT_ALLOWED = 0.2  # Of the time that the space should have been stepped by.
+
+
+class EmbeddedMotor:
+    """A character in your own `pymunk.Space`, with the space's shapes as its level.
+
+    Once a tick, call `step` and then step the space by `dt`, in one step or several.
+    Everything here is in your units, except `motor`, which is in metres with y up.
+    """
+
+    def __init__(
+        self,
+        space: pymunk.Space,
+        position: Point = (0.0, 0.0),
+        workspace: str | Path = ".",
+        character: str | Path = "default",
+        *,
+        units_per_metre: float = 1.0,
+        y_down: bool = False,
+        view: str = "side",
+        tick_rate: int = 60,
+        settings: Mapping[str, object] | None = None,
+        hot_reload: bool = True,
+    ) -> None:
+        if not 0 < units_per_metre < math.inf:
+            raise SandboxError(f"units_per_metre must be above 0, not {units_per_metre}")
+        if (seen_from := find_name(view, View)) is None:
+            raise SandboxError(unknown("view", view, map(str, View)))
+        finite_pair(position, "position")
+        self._units = Units(units_per_metre, -1.0 if y_down else 1.0)
+        # The session's own level is empty, and no file is watched for it.
+        nowhere, empty = Path(workspace) / "configs" / "<the game>", f'view = "{seen_from}"'
+        self._session = session = Session(
+            workspace, nowhere, character, settings, tick_rate=tick_rate, level_text=empty
+        )
+        self._engine = session.engine
+        self.motor: Motor = session.engine.motor
+        self.dt: float = session.stage.clock.dt
+        self.hurt_by: str | None = None
+        self.body = pymunk.Body(body_type=pymunk.Body.KINEMATIC)
+        self.body.position_func = self._on_space_step
+        self.shape = pymunk.Poly(self.body, capsule_core(self._engine.mover.probe.capsule, 1.0))
+        self.shape.sensor, self.shape.meets = True, ()  # Which tells other motors to pass it.
+        space.add(self.body, self.shape)
+        self._world = HostWorld(self.shape, View(seen_from), session.stage.clock, self._units)
+        session.stage.enter(self._world)
+        self._watcher = Watcher(session.folders) if hot_reload else None
+        self._reporter = Reporter()
+        self._overlay: Overlay | None = None
+        self._is_mid_tick = False
+        self._stepped_for = 0.0  # Of the space, since the last tick began.
+        self._pace = 1.0  # The space's time for each of ours, lately.
+        self._sized_for: object = None
+        self.respawn(position)
+        self._reporter.report(self.problems, self.warnings)
+
+    @property
+    def position(self) -> Vec2d:
+        """From the side, the feet. Top-down, the centre."""
+        return self._units.to_space(self.motor.position)
+
+    @property
+    def velocity(self) -> Vec2d:
+        return self._units.to_space(self._engine.mover.world_velocity())
+
+    @property
+    def actions(self) -> dict[str, Binding]:
+        """Every action that the motor and the modules read, with its default key and button."""
+        return self._session.library.actions
+
+    @property
+    def problems(self) -> list[Problem]:
+        return self._session.problems
+
+    @property
+    def warnings(self) -> list[str]:
+        advice = f"step the space by 1/{self._engine.clock.rate} s after each step of the motor"
+        return self._session.warnings + [advice] * (abs(self._pace - 1) > _DRIFT_ALLOWED)
+
+    def step(self, command: Command = IDLE) -> None:
+        """Begin a tick. It ends by itself once the space has been stepped by `dt`."""
+        if not isinstance(command, Command):
+            raise TypeError(f"step takes a Command, not {command!r}")
+        if self.shape.space is None:
+            raise RuntimeError("this motor is closed, or its shape was taken out of the space")
+        self._end_tick()
+        if self._engine.clock.tick:
+            self._pace += (min(self._stepped_for / self.dt, 2) - self._pace) * 0.02
+        saved = self._watcher.saved() if self._watcher else None
+        self._look_again()
+        if saved:
+            self._session.reload(saved)
+        if saved or self._engine.clock.tick % _REPORT_EVERY == 0:
+            self._reporter.report(self.problems, self.warnings)
+        self._engine.tick(command)
+        self._is_mid_tick, self._stepped_for = True, 0.0
+        self._place_shape()
+
+    def set(self, key: str, value: object) -> None:
+        """Change a character key from now on. Its value is in metres, as in the file."""
+        self._session.set(key, value)
+
+    def respawn(self, position: Point) -> None:
+        """Start afresh at rest, here or at the nearest place with room."""
+        self._end_tick()
+        self._world.look_again()
+        self._engine.respawn(self._units.to_metres(finite_pair(position, "position")))
+        self.hurt_by = None
+        self._place_shape()
+        if self._overlay:
+            self._overlay.notice_jump_cut()
+
+    def draw_overlay(self, surface: Any, offset: Point = (0.0, 0.0), zoom: float = 1.0) -> None:
+        """Draw on a pygame surface that shows `zoom` pixels for each of your units.
+
+        `offset` is the point at its top left corner, or its bottom left if your y points up.
+        """
+        from sandbox.app.overlay import Overlay  # Only now is pygame wanted.
+
+        self._overlay = self._overlay or Overlay(self._session)
+        left, y = -offset[0] * zoom, offset[1] * zoom
+        origin = left, surface.get_height() + y if self._units.up > 0 else -y
+        self._overlay.draw(surface, origin, self._units.per_metre * zoom, self.warnings)
+
+    def close(self) -> None:
+        """Leave the space, and stop watching the files."""
+        self._is_mid_tick = False
+        self._world.solver.dismiss(0)
+        if self.shape.space:
+            self.shape.space.remove(self.shape, self.body)
+        if self._watcher:
+            self._watcher.close()
+
+    def _on_space_step(self, body: pymunk.Body, dt: float) -> None:
+        """Pymunk calls this early in each step, in place of moving the body."""
+        self._world.keep_pushing()
+        self._stepped_for += dt
+        if self._stepped_for > 0.99 * self.dt:
+            self._world.space.add_post_step_callback(lambda *_: self._end_tick(), self)
+
+    def _end_tick(self) -> None:
+        if self._is_mid_tick:
+            self._is_mid_tick = False
+            self._world.step()
+            self._look_again()
+            self._engine.sense()
+            self.hurt_by = judge(self._engine.mover, Progress())
+            self._engine.mover.crushed = False
+            self._place_shape()
+            if self._overlay:
+                self._overlay.notice_tick()
+
+    def _look_again(self) -> None:
+        mover = self._engine.mover
+        self._world.look_again()
+        mover.probe.forget()
+        buried = any(not hit.hull.thing.moves for hit in mover.probe.overlaps(mover.x, mover.y))
+        if buried or (mover.support is not None and not self._world.has_seen(mover.support)):
+            mover.adapt_to_edit()
+
+    def _place_shape(self) -> None:
+        mover, scale = self._engine.mover, self._units.per_metre
+        if (capsule := mover.probe.capsule) != self._sized_for:
+            self._sized_for = capsule
+            self.shape.unsafe_set_vertices(capsule_core(capsule, scale))
+            self.shape.unsafe_set_radius(capsule.radius * scale)
+        self.body.position, self.body.velocity = self._units.to_space(mover.center), self.velocity
+        self._world.space.reindex_shapes_for_body(self.body)

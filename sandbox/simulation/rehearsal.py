@@ -1,0 +1,149 @@
+"""Plays a script with a few modules, for a test to make assertions on."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from sandbox.files.problems import SandboxError, unknown
+from sandbox.files.text import find_name
+from sandbox.levels.model import Level, Point
+from sandbox.motor.input import Command
+from sandbox.motor.motor import Motor
+from sandbox.simulation.script import parse_script
+from sandbox.simulation.session import Session
+from sandbox.simulation.simulation import Simulation
+from sandbox.workspace.character import check_setting
+
+FLAT = "solid = [{box = [-1000, -1, 2000, 1]}]"
+
+
+@dataclass(frozen=True)
+class Moment:
+    """How things stood after one tick. The fields are a trace's, with verdicts by name."""
+
+    tick: int
+    x: float
+    y: float
+    z: float
+    vx: float
+    vy: float
+    vz: float
+    grounded: bool
+    facing: Point
+    state: str
+    mode: str
+    category: str
+    animator_id: int
+    verdicts: dict[str, str]
+    reasons: dict[str, str | None]
+    watches: dict[str, Any]
+    things: dict[str, tuple[float, float, float]]
+
+
+class Take(list[Moment]):
+    """A moment for each tick that was played."""
+
+    @property
+    def modes(self) -> list[str]:
+        """The modes that held control, in turn."""
+        return [mode for mode, _ in groupby(moment.mode for moment in self)]
+
+
+class Rehearsal:
+    """The named modules and their needs are on, and the rest off. With none, the character decides.
+
+    `level` is a level's own text, a name or a path. With `mirrored`, the level and the input are
+    flipped left to right and the moments flipped back, so that one test covers both directions.
+    """
+
+    def __init__(
+        self,
+        *modules: str,
+        level: str | Path = FLAT,
+        workspace: str | Path = ".",
+        character: str | Path | None = None,
+        body: str | None = None,
+        settings: Mapping[str, object] | None = None,
+        tick_rate: int = 60,
+        mirrored: bool = False,
+    ) -> None:
+        __tracebackhide__ = True
+        text = level if isinstance(level, str) and ("=" in level or not level.strip()) else None
+        where = level if text is None else Path(workspace) / "configs" / "<level>"
+        self._session = session = Session(
+            workspace, where, character, tick_rate=tick_rate, level_text=text
+        )
+        self._side = -1 if mirrored else 1
+        self._cast = self._with_needs(modules)
+        names = session.library.classes if modules else ()
+        switches = {f"modules.{name}.enabled": name in self._cast for name in names}
+        self.simulation = Simulation(session)
+        self.motor: Motor = session.engine.motor
+        self._check()
+        chosen = {**switches, **(settings or {}), **({"body.physics": body} if body else {})}
+        session.settings.update(check_setting(session.library, *pair) for pair in chosen.items())
+        session.retune()
+        world = session.stage.world.level
+        session.stage.start_level(_mirrored(world) if mirrored else world)
+
+    def play(self, *lines: str) -> Take:
+        """Play lines of an input script, as in `play("30 right", "1 jump")`."""
+        __tracebackhide__ = True
+        take = Take()
+        for command in parse_script("\n".join(lines), self._actions()):
+            move, aim = ((x * self._side, y) for x, y in (command.move, command.aim))
+            self.simulation.step(Command(move, command.held, aim, command.values, command.pressed))
+            self._session.engine.draw()
+            take.append(self.now)
+        self._check()
+        return take
+
+    @property
+    def now(self) -> Moment:
+        row, side = self.simulation.trace()[0], self._side
+        judged = row["contenders"] + row["modifiers"]
+        row["verdicts"] = {each["name"]: each["verdict"] for each in judged}
+        row["reasons"] = {each["name"]: each["reason"] for each in judged}
+        seen = Moment(**{name: row[name] for name in Moment.__annotations__})
+        things = {name: (x * side, y, turn * side) for name, (x, y, turn) in seen.things.items()}
+        facing = seen.facing[0] * side, seen.facing[1]
+        return replace(seen, x=seen.x * side, vx=seen.vx * side, facing=facing, things=things)
+
+    def _check(self) -> None:
+        """Fail if a module has. The game would go on without it, and a test must not."""
+        __tracebackhide__ = True
+        library, seats = self._session.library, self._session.engine.roster.seats
+        for name in self._cast or library.modules:
+            if problem := library.modules[name].problem or seats[name].failure:
+                raise AssertionError(f"{problem}\n{problem.traceback}")
+
+    def _actions(self) -> Collection[str] | None:
+        return self._session.library.actions
+
+    def _with_needs(self, wanted: Iterable[str]) -> set[str]:
+        library, names = self._session.library, set()
+        for written in wanted:
+            if (name := find_name(written, library.modules)) is None:
+                raise SandboxError(unknown("module", written, library.modules), library.folder)
+            names.add(name)
+        return library.with_needs(names)
+
+
+def _mirrored(level: Level) -> Level:
+    def flipped(*points: Point) -> tuple[Point, ...]:
+        return tuple((-x, y) for x, y in points)
+
+    things = (
+        thing._replace(
+            points=flipped(*thing.points)[::-1],
+            path=flipped(*thing.path),
+            conveyor=flipped(thing.conveyor)[0],
+            spin=-thing.spin,
+        )
+        for thing in level.things
+    )
+    return replace(level, things=tuple(things), spawn=flipped(level.spawn)[0])
