@@ -52,7 +52,7 @@ def main() -> int:
     space.gravity = 0, 900
     lift, coins, keys, overlay = build_level(space), 0, set[str](), False
     player = EmbeddedMotor(space, START, WORKSPACE, units_per_metre=32, y_down=True)
-    player.shape.collision_type, player.shape.color = PLAYER, (255, 176, 82, 255)
+    player.shape.collision_type = PLAYER
 
     def collect(arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
         nonlocal coins
@@ -80,6 +80,9 @@ def main() -> int:
 
         screen.fill((22, 28, 42))
         space.debug_draw(drawing)
+        box = player.shape.bb
+        figure = box.left, box.bottom, box.right - box.left, box.top - box.bottom
+        pygame.draw.rect(screen, (255, 176, 82), figure, border_radius=10)
         if overlay:
             player.draw_overlay(screen)
         pygame.display.set_caption(f"{coins} of 4 coins")

@@ -193,4 +193,4 @@ def test_the_first_trench_tells_a_forgiven_jump_from_a_late_one(character):
             lap.step(Command((1, 0), ["jump"] * (tick == ticks_after_the_edge)))
         return len(lap.jumps.saved_by_coyote), len(lap.jumps.too_late)
 
-    assert [presses(ticks) for ticks in (1, 6, 7, 10)] == [(1, 0), (1, 0), (0, 1), (0, 1)]
+    assert [presses(ticks) for ticks in (1, 6, 7, 8)] == [(1, 0), (1, 0), (0, 1), (0, 1)]
