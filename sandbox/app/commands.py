@@ -97,6 +97,11 @@ class Commands:
         self._act("respawn")
         return "Respawned"
 
+    def restart_level(self) -> str:
+        """Put the props back too."""
+        self._session.act(Act("start_level", self._session.level_text))
+        return "Restarted"
+
     def visit_station(self, step: int) -> str:
         stations = [
             (sign.visit, sign.text) for sign in self._session.stage.world.level.signs if sign.visit

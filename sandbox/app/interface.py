@@ -47,13 +47,17 @@ class Interface:
         self._scrubbing_by: int | str | None = None
         self.choices = self._play_choices(), self._tool_choices(), self._time_choices()
         self._paused_buttons: dict[str, Act] = {
-            "a": transport.toggle_pause, "y": transport.mark, "x": transport.toggle_loop,
+            "a": transport.toggle_pause, "b": screen.explanation.toggle,
+            "y": transport.mark, "x": transport.toggle_loop,
             "leftshoulder": transport.change_speed, "rightshoulder": transport.next_rival,
         }  # fmt: skip
-        self._chords = {
+        self._chords: dict[int, Act] = {
             pygame.K_s: commands.save,
             pygame.K_z: commands.undo,
-            pygame.K_q: self._ask_to_quit,
+            pygame.K_q: self.ask_to_quit,
+            pygame.K_EQUALS: partial(screen.change_text_size, 1),
+            pygame.K_PLUS: partial(screen.change_text_size, 1),
+            pygame.K_MINUS: partial(screen.change_text_size, -1),
         }
 
     # A module may take any letter for an action, so shortcuts have a spare key, or else the menu.
@@ -67,13 +71,14 @@ class Interface:
             Choice("Next character", commands.next_character, ("n", "f4")),
             Choice("Next level", moving(commands.next_level), ("l", "f5")),
             Choice("Respawn", moving(commands.respawn), ("r", "backspace")),
+            Choice("Restart the level", moving(commands.restart_level), ("0",)),
             Choice("Next station", moving(partial(commands.visit_station, 1)), ("pagedown", "]")),
             Choice(
                 "Previous station", moving(partial(commands.visit_station, -1)), ("pageup", "[")
             ),
             Choice("Follow the next player", commands.follow_next, ("home",)),
             Choice("This player leaves", commands.leave),
-            Choice("Quit", self._ask_to_quit),
+            Choice("Quit", self.ask_to_quit),
         ]
 
     def _tool_choices(self) -> list[Choice]:
@@ -86,6 +91,8 @@ class Interface:
             Choice("Plots", partial(self._toggle, "plots_on"), ("p", "f8")),
             Choice("Zoom in", partial(zoom, 1), ("=",)),
             Choice("Zoom out", partial(zoom, -1), ("-",)),
+            Choice("Larger text", partial(self._screen.change_text_size, 1), ("ctrl+=",)),
+            Choice("Smaller text", partial(self._screen.change_text_size, -1), ("ctrl+-",)),
             Choice("Save the character", self._commands.save, ("ctrl+s",)),
             Choice("Undo tuning", self._commands.undo, ("ctrl+z",)),
         ]
@@ -95,6 +102,7 @@ class Interface:
         save = partial(self._commands.save_recording, transport.timeline.recorder)
         return [
             Choice("Pause and rewind", transport.toggle_pause, ("return", "f9")),
+            Choice("Explain this tick", self._screen.explanation.toggle, ("i",)),
             Choice("Slow motion", transport.change_speed, ("/", "f10")),
             Choice("Mark a stretch", transport.mark, ("m",)),
             Choice("Loop the stretch", transport.toggle_loop, ("u",)),
@@ -106,7 +114,11 @@ class Interface:
         screen, devices = self._screen, self._devices
         joined, chord = self._seat_pad(event), self._chord(event)
         may_steer = self._may_steer(event)
-        tuning = may_steer and not self.sheet and screen.cursor.wants(event)
+        tuning = (
+            may_steer
+            and not (self.sheet or screen.explanation.is_open)
+            and screen.cursor.wants(event)
+        )
         typing = event.type == pygame.KEYDOWN and screen.tuning.is_typing
         # Keys stay live while paused, to hold through single steps. The pad's work the timeline.
         on_timeline = self._transport.paused and event.type == PAD_DOWN
@@ -119,14 +131,18 @@ class Interface:
             return
         if event.type == pygame.QUIT or chord:
             screen.tuning.commit_typing()
-            self._do(chord or self._ask_to_quit)
+            self._do(chord or self.ask_to_quit)
         elif self.sheet:
             if may_steer and (choice := self.sheet.handle(event)):
                 self.sheet = None
                 self._do(choice.act)
+        elif screen.explanation.handle(event):
+            pass
         elif tuning:
             self._do(partial(screen.cursor.handle, event))
-        elif screen.tuning.handle(event) or screen.contenders.handle(event, devices.pointer):
+        elif not screen.explanation.is_open and (
+            screen.tuning.handle(event) or screen.contenders.handle(event, devices.pointer)
+        ):
             pass
         elif act := screen.timeline.handle(event) or self._shortcut(event):
             self._do(act)
@@ -240,20 +256,24 @@ class Interface:
     def _open_controls(self) -> None:
         self.sheet = ControlsSheet(self._devices, self._commands)
 
-    def _ask_to_quit(self) -> None:
+    def ask_to_quit(self, then: Act = lambda: None) -> None:
+        def finish() -> None:
+            self.finished = True
+            then()
+
         unsaved = [character for character in self._session.characters if character.edits]
         if not unsaved:
-            self.finished = True
+            finish()
             return
 
         def save_and_quit() -> None:
             for character in unsaved:
                 print(self._commands.save(character))
-            self.finished = True
+            finish()
 
         choices = [
             Choice("Save and quit", save_and_quit),
-            Choice("Quit without saving", partial(setattr, self, "finished", True)),
+            Choice("Quit without saving", finish),
             BACK._replace(label="Keep playing"),
         ]
         title = f"Unsaved changes to {', '.join(character.name for character in unsaved)}"

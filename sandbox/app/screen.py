@@ -2,13 +2,17 @@
 
 import pygame
 
+from sandbox.app import display
 from sandbox.app.commands import Commands
+from sandbox.app.drawing import theme
 from sandbox.app.drawing.canvas import Canvas
 from sandbox.app.drawing.theme import ModeColors
 from sandbox.app.input.devices import Devices
 from sandbox.app.input.prompts import key_label
+from sandbox.app.lessons.card import LessonCard
 from sandbox.app.panels import bars, contenders, pad_monitor, plots, tuning
 from sandbox.app.panels.contenders import ContendersPanel
+from sandbox.app.panels.explain import ExplainView
 from sandbox.app.panels.forecast import Forecast
 from sandbox.app.panels.notices import Notices
 from sandbox.app.panels.plots import Plots
@@ -21,6 +25,9 @@ from sandbox.app.world.scene import Scene
 from sandbox.files.problems import shorten
 from sandbox.simulation.session import Session
 
+TEXT_SIZES = 0.7, 2.0
+_LEAST_WORLD = 250  # Pixels across, at the usual size.
+
 
 class Screen:
     def __init__(
@@ -31,26 +38,56 @@ class Screen:
         self._devices = devices
         colors = ModeColors()
         self.scene = Scene(session.stage, colors)
-        self.timeline = TimelineBar(transport, session.stage.clock, colors, devices)
+        self.explanation = ExplainView(session, transport)
+        self.timeline = TimelineBar(
+            transport, session.stage.clock, colors, devices, self.explanation.toggle
+        )
         self.notices = Notices()
         self.forecast = Forecast(session)
         self.plots = Plots(session.engine)
         self.tuning = TuningPanel(session, commands, self.notices.say)
         self.cursor = TuningCursor(self.tuning, commands, devices)
         self.contenders = ContendersPanel(session, colors, self.tuning.show)
+        self.card: LessonCard | None = None
+        self.text_size = 1.0
         self.overlay_on = True
         self.plots_on = self.monitor_on = False
         self.covered: list[pygame.Rect] = []  # Every part of the last frame that is not the world.
 
-    def draw(self, canvas: Canvas, alpha: float, dt: float) -> None:
+    def change_text_size(self, steps: int) -> str:
+        self.text_size = min(max(self.text_size + 0.1 * steps, TEXT_SIZES[0]), TEXT_SIZES[1])
+        return f"Text size {self.text_size:.0%}"
+
+    def _canvas_on(self, surface: pygame.Surface) -> Canvas:
+        """Text grows only for as long as the open panels leave the character some room."""
+        panels = contenders.WIDTH * self.overlay_on + tuning.WIDTH * self._has_side_panel
+        fitting = surface.get_width() / (panels + _LEAST_WORLD) / display.canvas_on(surface).scale
+        is_limited = not self.explanation.is_open
+        return display.canvas_on(
+            surface, min(self.text_size, fitting) if is_limited else self.text_size
+        )
+
+    @property
+    def _has_side_panel(self) -> bool:
+        return self.tuning.is_open or self.monitor_on or self.card is not None
+
+    def draw(self, surface: pygame.Surface, alpha: float, dt: float) -> None:
+        canvas = self._canvas_on(surface)
         px, paused, player = canvas.px, self._transport.paused, self._session.engine.player
         inside = canvas.rect.inflate(-px(20), -2 * px(bars.HEIGHT + 10))
         # While paused, the timeline's controls take the place of the character's.
         timeline = pygame.Rect(0, 0, canvas.rect.width, self.timeline.height(canvas))
         timeline.bottom = canvas.rect.bottom - (0 if paused else px(bars.HEIGHT))
         inside.height = timeline.top - px(4) - inside.y
+        if self.explanation.is_open:
+            surface.fill(theme.SKY)
+            self._draw_bars(canvas)
+            self.timeline.draw(canvas, timeline, player)
+            self.explanation.draw(canvas, inside)
+            self.covered, self.contenders.rect = [canvas.rect], pygame.Rect()
+            return
         left = px(contenders.WIDTH + 10) if self.overlay_on else 0
-        right = px(tuning.WIDTH + 10) if self.tuning.is_open or self.monitor_on else 0
+        right = px(tuning.WIDTH + 10) if self._has_side_panel else 0
         middle = pygame.Rect(inside.x + left, inside.y, inside.width - left - right, inside.height)
         cards = self.notices.render(canvas.scale, middle, with_warnings=self.overlay_on)
         above = cards.get_height() if cards else 0
@@ -82,6 +119,11 @@ class Screen:
             inside.right - px(tuning.WIDTH), inside.y, px(tuning.WIDTH), inside.height
         )
         self._draw_tools(canvas, side, dt)
+        if self.card and (self.tuning.is_open or self.monitor_on):  # It moves under the overlay.
+            top = max(self.contenders.rect.bottom + px(8), inside.y)
+            side = pygame.Rect(inside.x, top, px(contenders.WIDTH), inside.bottom - top)
+        if self.card:
+            self.covered.append(self.card.draw(canvas, side))
         self.covered += [self.contenders.rect, self.tuning.rect, strip]
 
     def _draw_world(self, canvas: Canvas, free: pygame.Rect, alpha: float, dt: float) -> None:

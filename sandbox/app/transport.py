@@ -137,6 +137,10 @@ class Transport:
                 break
         return f"Comparing with {self.rival}"
 
+    def compare_bodies(self, first: int, last: int) -> None:
+        self.rival = _OTHER_BODY
+        self.mark_between(first, last)
+
     def advance(self, dt: float) -> None:
         """Scrub or loop, while paused."""
         if self._held_way:
@@ -161,7 +165,9 @@ class Transport:
         session, deadline = self._session, time.perf_counter() + budget
         level, frames = session.stage.world.level, self.timeline.frames
         if self.stretch and not (
-            frames and self.stretch.frames[0].snapshot.world.level.view is level.view
+            frames
+            and self.stretch.frames[-1].tick >= self.timeline.began_at
+            and self.stretch.frames[0].snapshot.world.level.view is level.view
         ):
             self.stretch, self.ghost, self._marked_by_user = None, None, False
         if self.stretch is None:

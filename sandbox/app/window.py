@@ -1,13 +1,11 @@
 """The window's loop: take in events and saves, run the ticks that are due, and draw."""
 
-from __future__ import annotations
-
 import sys
 import tempfile
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import IO, TextIO
+from typing import IO, Self, TextIO
 
 from sandbox.app import display
 from sandbox.app.commands import Commands
@@ -58,7 +56,7 @@ class Window:
                 "Playing the bundled content. To edit it: movement-sandbox init my-workspace", 10
             )
 
-    def __enter__(self) -> Window:
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: object) -> None:
@@ -105,11 +103,10 @@ class Window:
         self.draw(dt)
 
     def draw(self, dt: float) -> None:
-        canvas = display.canvas_on(display.surface())
         alpha = 1 if self.transport.paused else min(max(self._ticks_owed, 0), 1)
-        self.screen.draw(canvas, alpha, dt)
+        self.screen.draw(display.surface(), alpha, dt)
         if self.interface.sheet:
-            self.interface.sheet.draw(canvas)
+            self.interface.sheet.draw(display.canvas_on(display.surface()))
 
     def _tick(self) -> None:
         stage, screen = self.session.stage, self.screen
@@ -137,9 +134,15 @@ class Window:
         aim = self.screen.scene.aim_at(self.devices.pointer)
         return [self.devices.command(player, aim) for player in range(len(self.session.players))]
 
+    def watch(self, folder: Path) -> None:
+        self._watcher.add(folder)
+
+    def notice_saves(self) -> None:
+        """For a kind of window that has more to do when a file is saved."""
+
     def _take_in_saves(self) -> None:
         for folder in self.session.folders:
-            self._watcher.add(folder)
+            self.watch(folder)
         if not (saved := self._watcher.saved()):
             return
         changed, notices = self.session.reload(saved), self.screen.notices
@@ -152,6 +155,7 @@ class Window:
         if self.session.character.path in saved and (keys := self.session.character.displaced):
             news = f"The file replaced your unsaved {', '.join(keys)}. Ctrl+Z brings it back"
             notices.say(news, 8)
+        self.notice_saves()
 
     def _gather_notices(self) -> None:
         session, notices, self._notices_due = self.session, self.screen.notices, _NOTICE_INTERVAL

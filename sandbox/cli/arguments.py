@@ -5,7 +5,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from sandbox.cli import authoring, exporting, measuring, playing, playtesting, replaying, reporting
+from sandbox.cli import (
+    authoring,
+    exporting,
+    measuring,
+    playing,
+    playtesting,
+    replaying,
+    reporting,
+    teaching,
+)
 
 
 def parse_arguments(argv: Sequence[str]) -> Namespace:
@@ -30,8 +39,9 @@ def parse_arguments(argv: Sequence[str]) -> Namespace:
 def _commands() -> dict[str, tuple[Any, ...]]:
     """Return each command's function, its summary, and whatever adds its flags."""
     workspace, tuning, rate = _add_workspace_flag, _add_tuning_flags, _add_tick_rate_flag
+    text_size = _add_text_size_flag
     return {
-        "play": (playing.play, "open the window", _add_simulation_flags, _add_screenshot_flag),
+        "play": (playing.play, "open the window", _add_simulation_flags, _add_window_flags),
         "run": (playing.run, "simulate with no window", _add_simulation_flags),
         "init": (authoring.init, "make a workspace", _add_init_flags),
         "new": (authoring.new, "start a module", _add_new_flags, workspace),
@@ -45,6 +55,7 @@ def _commands() -> dict[str, tuple[Any, ...]]:
         "export": (
             exporting.export, "write out a character", exporting.add_flags, workspace, tuning,
         ),
+        "lesson": (teaching.lesson, "list the lessons, or open one", teaching.add_flags, text_size),
     }  # fmt: skip
 
 
@@ -57,7 +68,14 @@ def _add_new_flags(parser: ArgumentParser) -> None:
     parser.add_argument("--modifier", action="store_true", help="one that stacks with any mode")
 
 
-def _add_screenshot_flag(parser: ArgumentParser) -> None:
+def _add_text_size_flag(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--text-size", type=_percent, default=1.0, metavar="PERCENT", help="70 to 200; default: 100"
+    )
+
+
+def _add_window_flags(parser: ArgumentParser) -> None:
+    _add_text_size_flag(parser)
     parser.add_argument(
         "--screenshot", type=Path, metavar="PNG", help="save the last frame on exit"
     )
@@ -92,7 +110,7 @@ def _add_replay_flags(parser: ArgumentParser) -> None:
     add("--start", type=_whole, default=0, metavar="TICK", help="where the GIF begins")
     add("--ticks", type=_whole, metavar="N", help="stop after this many")
     add("--trace", metavar="FILE", help="write JSON Lines; - is standard output")
-    _add_screenshot_flag(parser)
+    _add_window_flags(parser)
 
 
 def _add_measure_flags(parser: ArgumentParser) -> None:
@@ -136,6 +154,12 @@ def _setting(text: str) -> tuple[str, str]:
     if not equals:
         raise ArgumentTypeError(f"{text!r} should look like walk.speed=5")
     return key.strip(), value
+
+
+def _percent(text: str) -> float:
+    if not 70 <= (number := _whole(text.removesuffix("%"))) <= 200:
+        raise ArgumentTypeError(f"must be from 70 to 200, not {number}")
+    return number / 100
 
 
 def _whole(text: str) -> int:

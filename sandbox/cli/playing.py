@@ -67,7 +67,7 @@ def show(
     from sandbox.app.window import Window  # Only now is pygame wanted.
 
     with Window(session, steps, trace, record) as window:
-        window.pause_at = pause_at
+        window.pause_at, window.screen.text_size = pause_at, arguments.text_size
         window.run(arguments.ticks)
         if arguments.screenshot:
             window.save_screenshot(arguments.screenshot)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from sandbox.levels.model import Point, View
 from sandbox.motor import requests as places
+from sandbox.motor.account import Account
 from sandbox.motor.arbitration import arbitrate
 from sandbox.motor.config import CORE_KEYS, Config, Tuning
 from sandbox.motor.input import Command, InputFeed
@@ -19,7 +20,7 @@ from sandbox.motor.motor import Motor
 from sandbox.motor.parameters import Param
 from sandbox.motor.pen import Stroke
 from sandbox.motor.requests import Granted, Requests
-from sandbox.motor.roster import Roster
+from sandbox.motor.roster import Roster, Traits
 from sandbox.motor.seat import ModuleCode, module_keys
 from sandbox.motor.state import Packed
 from sandbox.motor.timer import running_clock
@@ -30,7 +31,7 @@ from sandbox.physics.side import SideMover
 from sandbox.physics.top_down import TopDownMover
 from sandbox.physics.world import World
 
-_WALK_TRAITS = LocomotionCategory.GROUNDED, 0, True
+_WALK_TRAITS = Traits(LocomotionCategory.GROUNDED, animator_id=0, allows_jump=True)
 
 
 class EngineState(NamedTuple):
@@ -58,6 +59,7 @@ class Engine:
         self.rumble: tuple[float, float] | None = None
         self.only_looking = ""  # The hook that is running, if it may change nothing.
         self.traits = _WALK_TRAITS
+        self.account: Account | None = None  # If given one, the next tick fills it in.
         self.motor = Motor(self)
         self.packer = packer_for(self)
         self.roster = Roster(self.motor, self.requests, self.clock, self.packer)
@@ -66,15 +68,11 @@ class Engine:
 
     def tick(self, command: Command) -> None:
         """Steps 1 to 6. The world then steps, once for all players, and `sense` is step 7."""
-        self.input.advance(command)
-        self.target = None
-        if self.watches:
-            self.watches = {}
+        self._take(command)
         if self.roster.seats:
             self._update_modules()
             self._arbitrate()
-        if self.traits[2] and self.input.buffered("jump", self.settings().jump.buffer_time):
-            self.jump.tick(self.mover, self.input, self.config, self.clock, self.wish())
+        self._core_jump()
         self._run_mode()
         self._fall_and_move()
 
@@ -84,11 +82,21 @@ class Engine:
         if self.mover.grounded:
             self.jump.stand(self.clock.tick)
 
+    def _take(self, command: Command) -> None:
+        self.input.advance(command)
+        self.target = None
+        if self.watches:
+            self.watches = {}
+        if self.account:
+            self.account.note("start", self)
+
     def _update_modules(self) -> None:
         running_clock.set(self.clock)
         if self.roster.updaters:
             self.roster.keep_current()
         self.roster.update(self.clock.dt)
+        if self.account:
+            self.account.note("update", self)
 
     def _arbitrate(self) -> None:
         roster = self.roster
@@ -102,6 +110,16 @@ class Engine:
         if winner is not roster.walk or winner is not roster.active:
             roster.hand_over(winner)
             self.publish_traits()
+        if self.account:
+            self.account.note("arbitrate", self)
+
+    def _core_jump(self) -> None:
+        if self.traits.allows_jump and self.input.buffered(
+            "jump", self.settings().jump.buffer_time
+        ):
+            self.jump.tick(self.mover, self.input, self.config, self.clock, self.wish())
+        if self.account:
+            self.account.note("jump", self)
 
     def _run_mode(self) -> None:
         roster, requests = self.roster, self.requests
@@ -121,6 +139,8 @@ class Engine:
         else:
             self.walk(self.clock.dt)
         requests.owner, requests.place = "", places.BETWEEN_TICKS
+        if self.account:
+            self.account.note("mode", self)
 
     def _fall_and_move(self) -> None:
         mover, config = self.mover, self.settings()
@@ -135,6 +155,8 @@ class Engine:
             limit = min(config.fall.max_speed, self.granted.fall_limit)
             held = self.input.held("jump")
             sag, gain = self.jump.gravity(mover.vertical, held, config, limit, self.clock)
+        if self.account:
+            self.account.note("gravity", self, gain)
         self.body.drive(sag, gain)
         if self.requests.live:
             self.requests.lapse(places.BETWEEN_TICKS)
@@ -143,8 +165,8 @@ class Engine:
         """Read the active mode's category, animator id and jump rule, which it may change."""
         roster, mover = self.roster, self.mover
         self.traits = _WALK_TRAITS if roster.active is roster.walk else roster.traits()
-        mover.hugs_ground = self.traits[0] is LocomotionCategory.GROUNDED
-        mover.weightless = self.traits[0] not in FEELS_GRAVITY
+        mover.hugs_ground = self.traits.category is LocomotionCategory.GROUNDED
+        mover.weightless = self.traits.category not in FEELS_GRAVITY
         if mover.weightless:
             self.jump.launched_at = None
 

@@ -117,11 +117,11 @@ class Motor:
 
     @property
     def category(self) -> LocomotionCategory:
-        return self._engine.traits[0]
+        return self._engine.traits.category
 
     @property
     def animator_id(self) -> int:
-        return self._engine.traits[1]
+        return self._engine.traits.animator_id
 
     @property
     def contenders(self) -> list[Verdict]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sandbox.files.problems import Problem, did_you_mean
 from sandbox.motor.arbitration import rank
@@ -22,6 +22,12 @@ if TYPE_CHECKING:
     from sandbox.motor.motor import Motor
 
 WALK = "walk"
+
+
+class Traits(NamedTuple):
+    category: LocomotionCategory
+    animator_id: int
+    allows_jump: bool
 
 
 class Walk(MovementModule):
@@ -198,15 +204,14 @@ class Roster:
         except BaseException as error:
             self.fail(seat, error, hook)
 
-    def traits(self) -> tuple[LocomotionCategory, int, bool]:
-        """Return the active mode's category, animator id, and whether it allows core jump."""
+    def traits(self) -> Traits:
         seat = self.active
         try:
             category, animator_id = seat.trait("category"), seat.trait("animator_id")
             if type(category) is not LocomotionCategory or type(animator_id) is not int:
                 category = LocomotionCategory(category)
                 animator_id = int(finite(animator_id, "animator_id"))
-            return category, animator_id, bool(seat.trait("allows_jump"))
+            return Traits(category, animator_id, bool(seat.trait("allows_jump")))
         except BaseException as error:
             self.fail(seat, error, "its attributes")
             self.hand_over(self.walk)

@@ -4,6 +4,7 @@ from collections import deque
 from itertools import islice, takewhile
 from typing import NamedTuple
 
+from sandbox.motor.account import Account
 from sandbox.motor.arbitration import Verdict, modifier_verdicts
 from sandbox.motor.config import Tuning
 from sandbox.motor.engine import Engine
@@ -24,6 +25,7 @@ class Turn(NamedTuple):
     contenders: list[Verdict]
     modifiers: list[Verdict]
     tuning: Tuning
+    account: Account | None  # None before the first tick.
 
 
 class Frame(NamedTuple):
@@ -49,6 +51,7 @@ class Timeline:
         self._stage = session.stage
         self._acts: list[Act] = []
         self._size = 0
+        self.began_at = 0  # Nothing before this tick was played in this level.
         session.before_act = self._note
         self._keep((IDLE,) * len(self._stage.engines))
 
@@ -56,6 +59,8 @@ class Timeline:
         self.take_over()
         if self.frames and self.frames[-1].snapshot.world.level.view is not self._stage.world.view:
             self._forget()
+        for engine in self._stage.playing:
+            engine.account = Account(engine.roster.active.name)
         self._stage.step(commands)
         self.recorder.add(Step(tuple(self._acts), commands, self._stage.outcomes()))
         self._keep(commands)
@@ -101,6 +106,7 @@ class Timeline:
 
     def _forget(self) -> None:
         self.frames.clear()
+        self.began_at = self._stage.clock.tick + 1
         self._size = 0
 
     def _turn(self, engine: Engine) -> Turn:
@@ -108,7 +114,7 @@ class Timeline:
         last = self.frames[-1].turns.get(engine.player) if self.frames else None
         if last and verdicts == (last.contenders, last.modifiers):  # Then keep only one copy.
             verdicts = last.contenders, last.modifiers
-        return Turn(self._stage.outcome(engine.player), *verdicts, engine.tuning)
+        return Turn(self._stage.outcome(engine.player), *verdicts, engine.tuning, engine.account)
 
     def _keep(self, commands: tuple[Command, ...]) -> None:
         stage, frames = self._stage, self.frames

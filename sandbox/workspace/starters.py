@@ -12,7 +12,7 @@ from sandbox.workspace.folder import Workspace
 from sandbox.workspace.library import Library
 
 # Controls that the window and the shipped modules leave free, best first.
-_KEYS = "efqtgzxijy1234567890"
+_KEYS = "efqtgzxy123456789"
 _BUTTONS = ("y", "x", "leftshoulder", "lefttrigger", "righttrigger", "leftstick", "rightstick")
 
 _MODULE = '''\

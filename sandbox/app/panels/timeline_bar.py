@@ -20,8 +20,14 @@ class TimelineBar:
     """Drag to scrub. Drag with the right button to mark a stretch."""
 
     def __init__(
-        self, transport: Transport, clock: Clock, colors: ModeColors, devices: Devices
+        self,
+        transport: Transport,
+        clock: Clock,
+        colors: ModeColors,
+        devices: Devices,
+        explain: Callable[[], None],
     ) -> None:
+        self._explain = explain
         self._devices = devices
         self.rect = self.track = pygame.Rect()
         self.buttons: dict[str, tuple[pygame.Rect, Callable[[], object]]] = {}
@@ -145,12 +151,13 @@ class TimelineBar:
             ("/", "leftshoulder", f"speed {transport.speed:g}×", transport.change_speed),
             ("m", "y", "mark", transport.mark),
             ("u", "x", "stop looping" if transport.looping else "loop", transport.toggle_loop),
+            ("i", "b", "explain", self._explain),
             ("k", "rightshoulder", f"ghost: {transport.rival}", transport.next_rival),
         ]
         for key, button, label, act in controls:
             cap = canvas.keycap(self._devices.either(key, button), x, y)
             rect = cap.union(canvas.text(label, (cap.right + px(7), y), 16))
-            self.buttons[label], x = (rect, act), rect.right + px(22)
+            self.buttons[label], x = (rect, act), rect.right + px(18)
 
 
 def _described(command: Command) -> str:

@@ -55,7 +55,7 @@ class JumpLog:
                 self._file(self.jumps.saved_by_buffer, last, took_off_at - last.tick)
             self.give_up()
         elif is_spent or (
-            (taken_over or not engine.traits[2]) and now - last.tick == 1
+            (taken_over or not engine.traits.allows_jump) and now - last.tick == 1
         ):  # A module has answered it.
             self._waiting.pop()
             self.give_up()

@@ -1,0 +1,1 @@
+"""The window, with a lesson's task or its demonstration on show."""

@@ -1,0 +1,87 @@
+"""A lesson's two windows: the learner's, and the demonstration with a workspace of its own."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from sandbox.app.lessons.card import LessonCard
+from sandbox.app.panels.menu import Choice
+from sandbox.app.window import Window
+from sandbox.files.problems import short_path
+from sandbox.simulation.acts import Act
+from sandbox.simulation.recording import Step
+from sandbox.simulation.script import parse_script
+from sandbox.simulation.session import Session
+from sandbox.studies.lessons.catalogue import LEVEL, Lesson
+from sandbox.studies.lessons.grading import grade
+
+
+def teach(lesson: Lesson, workspace: Path, demo: bool, text_size: float) -> None:
+    """Go between the two windows, until one is closed."""
+    while True:
+        with TemporaryDirectory() as scratch:
+            folder = Path(scratch) / "demonstration" if demo else workspace
+            with (DemoWindow if demo else LessonWindow)(lesson, folder) as window:
+                window.screen.text_size = text_size
+                window.run()
+        if not window.wants_the_other:
+            return
+        demo, text_size = not demo, window.screen.text_size
+
+
+class LessonWindow(Window):
+    other = "Watch the demonstration"
+
+    def __init__(self, lesson: Lesson, workspace: Path) -> None:
+        lesson.set_up(workspace)
+        super().__init__(Session(workspace, workspace / LEVEL), self._steps())
+        self.lesson = lesson
+        self.wants_the_other = False
+        self.card = self.screen.card = LessonCard(f"{lesson.number}  {lesson.title}")
+        leave = partial(self.interface.ask_to_quit, then=self._switch)
+        self.interface.choices[-1].append(Choice(self.other, leave, ("j",)))
+        self.watch(workspace)
+        self._introduce(workspace)
+        self.notice_saves()
+
+    def _steps(self) -> Iterator[Step]:
+        return iter(())
+
+    def _introduce(self, workspace: Path) -> None:
+        self.card.text = self.lesson.task
+        self.card.footer = f"Your files are in {short_path(workspace)}. J shows a demonstration."
+        print(f"{self.card.heading}\n\n{self.card.text}\n\n{self.card.footer}", flush=True)
+
+    def _switch(self) -> None:
+        self.wants_the_other = True
+
+    def notice_saves(self) -> None:
+        was_done = self.card.is_done
+        self.card.goals = grade(self.lesson, self.session.workspace.folder)
+        if self.card.is_done and not was_done:
+            self.screen.notices.say("Every goal is met", 5)
+
+
+class DemoWindow(LessonWindow):
+    other = "Back to the lesson"
+
+    def _introduce(self, workspace: Path) -> None:
+        self.card.footer = "Scripted play, on a copy of the starter. J goes back to your lesson."
+
+    def _steps(self) -> Iterator[Step]:
+        """Scenes really save their files, as a learner would."""
+        session, began_at = self.session, 0
+        for scene in self.lesson.scenes:
+            self.card.text = scene.say
+            self.lesson.apply(scene, session.workspace.folder)
+            session.reload()
+            self.notice_saves()
+            if not scene.stay:
+                session.act(Act("start_level", session.level_text))
+                self.screen.scene.notice_jump_cut()
+            if scene.compare:
+                self.transport.compare_bodies(began_at, session.stage.clock.tick)
+            began_at = session.stage.clock.tick
+            yield from (Step((), (command,)) for command in parse_script(scene.play, None))
+        self.card.text += "\n\nThat is the end. The controls are yours, and so is the timeline."

@@ -1,0 +1,108 @@
+"""Every lesson's starter fails, its solution passes, and its demonstration shows what it says."""
+
+from collections import defaultdict
+
+import pytest
+
+from sandbox.app.lessons.window import DemoWindow, LessonWindow
+from sandbox.studies.lessons.catalogue import find_lesson, lessons
+from sandbox.studies.lessons.grading import grade
+
+from support.player import Player
+from support.programs import sandbox
+
+EACH = pytest.mark.parametrize("lesson", lessons(), ids=lambda lesson: lesson.folder.name)
+
+
+@pytest.fixture(autouse=True)
+def no_display(monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+
+
+@EACH
+def test_the_starter_meets_no_goal_and_the_solution_meets_them_all(lesson, tmp_path):
+    lesson.set_up(tmp_path)
+    goals = grade(lesson, tmp_path)
+    assert len(goals) >= 2 and all(goal.hint and not goal.is_met for goal in goals)
+    assert sandbox("check", cwd=tmp_path).returncode == 0
+    for scene in lesson.scenes:
+        lesson.apply(scene, tmp_path)
+        goals = grade(lesson, tmp_path)
+    assert [goal.hint for goal in goals if not goal.is_met] == []
+
+
+@EACH
+def test_the_demonstration_shows_what_it_says_and_ends_in_green(lesson, tmp_path):
+    seen = defaultdict(set)
+    with DemoWindow(lesson, tmp_path) as window:
+        while "That is the end" not in window.card.text:
+            window.frame(1 / 12)
+            seen[window.card.text].add(window.session.engine.motor.mode_name)
+            if window.transport.ghost and window.transport.ghost.differs_at:
+                seen[window.card.text].add("a ghost that differs")
+        assert window.card.is_done and not window.session.problems
+        goal = window.session.stage.progress[0].finished_at
+    for scene in lesson.scenes:
+        assert {*scene.shows, *["a ghost that differs"] * scene.compare} <= seen[scene.say]
+    assert (goal is not None) is (lesson.slug in ("motor", "glide"))
+
+
+def test_the_check_turns_green_when_the_saved_file_does_it(tmp_path):
+    lesson = find_lesson("5")
+    with LessonWindow(lesson, tmp_path) as window:
+        player, path = Player(window), tmp_path / "modules/glide.py"
+        solution = lesson.source("solution/glide.py").read_text()
+        path.write_text(solution.replace("motor.walk(dt)", "motor.wlak(dt)"))
+        player.until(lambda: "did you mean 'walk'" in window.card.goals[0].hint)
+        path.write_text(solution.replace("motor.walk(dt)", "pass"))
+        player.until(lambda: [goal.is_met for goal in window.card.goals] == [True] * 3 + [False])
+        path.write_text(solution)
+        player.until(lambda: window.card.is_done)
+        player.tap("j")
+        assert window.wants_the_other and window.interface.finished
+
+
+def test_tuning_counts_only_once_it_is_saved(tmp_path):
+    with LessonWindow(find_lesson("motor"), tmp_path) as window:
+        player = Player(window)
+        player.session.edit("walk.speed", 7)
+        player.frames(20)
+        assert not window.card.goals[0].is_met
+        player.tap("s", mod=64)
+        player.until(lambda: window.card.goals[0].is_met)
+
+
+@pytest.mark.parametrize(
+    ("number", "file", "old", "new"),
+    [
+        ("1", "configs/characters/default.toml", "air_control = 1.0", "[jump]\nheight = 30"),
+        ("3", "modules/rocket.py", "priority = 5", "priority = 50"),
+        ("3", "predictions.toml", '"rocket"\n', '"lift"\n'),
+        ("5", "modules/glide.py", "motor.grounded or motor.vertical_speed > 0", "False"),
+        ("5", "modules/glide.py", 'motor.input.held("jump")', "True"),
+        ("6", "modules/mud.py", 'motor.zone("mud")', "False"),
+        ("6", "modules/mud.py", 'motor.zone("mud")', "True"),
+    ],
+)
+def test_a_near_miss_or_a_short_cut_is_not_green(tmp_path, number, file, old, new):
+    lesson = find_lesson(number)
+    lesson.set_up(tmp_path)
+    for scene in lesson.scenes:
+        lesson.apply(scene, tmp_path)
+    text = (tmp_path / file).read_text(encoding="utf-8")
+    (tmp_path / file).write_text(text.replace(old, new), encoding="utf-8")
+    assert old in text and not all(goal.is_met for goal in grade(lesson, tmp_path))
+
+
+def test_the_command_lists_checks_and_resets_and_never_loses_an_edit(tmp_path):
+    assert "5  Write a glide" in sandbox("lesson", cwd=tmp_path).stdout
+    assert sandbox("lesson", 5, "--check", cwd=tmp_path).returncode == 1
+    mine = tmp_path / "my-lessons/5_glide/modules/glide.py"
+    mine.write_text(solution := find_lesson("5").source("solution/glide.py").read_text())
+    assert sandbox("lesson", 5, "--check", cwd=tmp_path).returncode == 0
+    assert "+        motor.walk(dt)" in sandbox("lesson", 5, "--solution", cwd=tmp_path).stdout
+    sandbox("lesson", 5, "--reset", cwd=tmp_path)
+    assert "not written yet" in mine.read_text()
+    assert (tmp_path / "my-lessons/5_glide-old/modules/glide.py").read_text() == solution
+    for arguments in (["7"], ["5", "--reset", "--folder", "my-lessons"]):
+        assert sandbox("lesson", *arguments, cwd=tmp_path).returncode == 2
