@@ -4,13 +4,12 @@ import pygame
 
 from sandbox.app import display
 from sandbox.app.commands import Commands
-from sandbox.app.drawing import theme
 from sandbox.app.drawing.canvas import Canvas
 from sandbox.app.drawing.theme import ModeColors
 from sandbox.app.input.devices import Devices
 from sandbox.app.input.prompts import key_label
 from sandbox.app.lessons.card import LessonCard
-from sandbox.app.panels import bars, contenders, pad_monitor, plots, tuning
+from sandbox.app.panels import bars, contenders, pad_monitor, plots, timeline_bar, tuning
 from sandbox.app.panels.contenders import ContendersPanel
 from sandbox.app.panels.explain import ExplainView
 from sandbox.app.panels.forecast import Forecast
@@ -56,7 +55,7 @@ class Screen:
 
     def change_text_size(self, steps: int) -> str:
         self.text_size = min(max(self.text_size + 0.1 * steps, TEXT_SIZES[0]), TEXT_SIZES[1])
-        return f"Text size {self.text_size:.0%}"
+        return f"Text size {self.text_size:.0%}, or as near as the open panels allow"
 
     def _canvas_on(self, surface: pygame.Surface) -> Canvas:
         """Text grows only for as long as the open panels leave the character some room."""
@@ -76,13 +75,15 @@ class Screen:
         px, paused, player = canvas.px, self._transport.paused, self._session.engine.player
         inside = canvas.rect.inflate(-px(20), -2 * px(bars.HEIGHT + 10))
         # While paused, the timeline's controls take the place of the character's.
-        timeline = pygame.Rect(0, 0, canvas.rect.width, self.timeline.height(canvas))
+        strips = Canvas(surface, min(canvas.scale, canvas.rect.width / timeline_bar.LEAST_WIDTH))
+        timeline = pygame.Rect(0, 0, canvas.rect.width, self.timeline.height(strips))
         timeline.bottom = canvas.rect.bottom - (0 if paused else px(bars.HEIGHT))
         inside.height = timeline.top - px(4) - inside.y
         if self.explanation.is_open:
-            surface.fill(theme.SKY)
+            window = self.explanation.window
+            self._draw_world(canvas, window if window.height > px(60) else inside, alpha, dt)
             self._draw_bars(canvas)
-            self.timeline.draw(canvas, timeline, player)
+            self.timeline.draw(strips, timeline, player)
             self.explanation.draw(canvas, inside)
             self.covered, self.contenders.rect = [canvas.rect], pygame.Rect()
             return
@@ -105,7 +106,7 @@ class Screen:
                 self.forecast.work()
             self.forecast.draw_arcs(canvas, self.scene.camera, self.scene.actors[player].at)
         self.covered = [*self._draw_bars(canvas), timeline]
-        self.timeline.draw(canvas, timeline, player)
+        self.timeline.draw(strips, timeline, player)
         self._draw_overlay(canvas, inside)
         if cards:
             self.covered.append(canvas.surface.blit(cards, middle))

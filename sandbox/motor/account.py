@@ -24,6 +24,8 @@ class Account:
 
     def note(self, phase: Phase, engine: Engine, gain: float = 0.0) -> None:
         mover = engine.mover
+        if mover.grounded and mover.vertical <= 0:  # The ground bears its weight.
+            gain = 0.0
         self.after[phase] = mover.vx, mover.vy, mover.vertical + gain
         if phase == "gravity":
             self.requests, self.code = dict(engine.requests.live) or None, engine.roster.active.cls

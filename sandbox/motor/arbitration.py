@@ -84,7 +84,7 @@ def _verdict(seat: Seat, active: Seat) -> Verdict:
     elif seat.answer is not True:
         verdict = "declined", str(getattr(seat.answer, "reason", None) or "") or None
     elif seat.refused_by:
-        verdict = "refused", f"{seat.refused_by} will not let go"
+        verdict = "refused", f"{seat.refused_by}'s veto"
     else:
         verdict = "outranked", f"by {active.name}"
     return Verdict(seat.name, seat.priority, *verdict)

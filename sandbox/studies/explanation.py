@@ -1,6 +1,6 @@
 """One tick in words: each stage, with the values that it really had."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from sandbox.motor.account import Account, Phase, Velocity
@@ -30,12 +30,16 @@ def explain(frame: Frame, engine: Engine) -> list[Stage]:
     hand_over = [f"{account.mode_before} exits, and {mode} enters"] * changed
     return [
         Stage("Take the command", [_command(frame, engine)], speeds.after("start")),
-        Stage("Update every module", _modifiers(turn), speeds.after("update")),
+        Stage(
+            "Update every module",
+            [*_modifiers(turn), *_requests(account, lambda owner: owner != mode)],
+            speeds.after("update"),
+        ),
         Stage("Arbitrate", [*_verdicts(turn.contenders), *hand_over], speeds.after("arbitrate")),
         Stage("Core jump", [_jump(frame, engine)], speeds.after("jump")),
         Stage(
             f"Tick the mode: {mode}",
-            [*_steering(engine), *_requests(account)],
+            [*_steering(engine), *_requests(account, lambda owner: owner == mode)],
             speeds.after("mode"),
         ),
         Stage("Fall and move", _move(engine, speeds), speeds.after_collision(engine)),
@@ -83,7 +87,7 @@ def _command(frame: Frame, engine: Engine) -> str:
 
 def _modifiers(turn: Turn) -> list[str]:
     running = [verdict.name for verdict in turn.modifiers if verdict.verdict == "active"]
-    return [f"modifiers: {', '.join(running)}"] if running else []
+    return [f"modifiers: {', '.join(running) or 'none'}"]
 
 
 def _verdicts(contenders: list[Verdict]) -> Iterator[str]:
@@ -112,21 +116,21 @@ def _steering(engine: Engine) -> list[str]:
     return [] if engine.target is None else [f"core walk steers towards {_shown(target)} m/s"]
 
 
-def _requests(account: Account) -> Iterator[str]:
+def _requests(account: Account, is_wanted: Callable[[str], bool]) -> Iterator[str]:
     for (owner, kind, about), value in (account.requests or {}).items():
         value = getattr(value, "length", value) if kind == "tether" else value
         arguments = ", ".join(_shown(part) for part in (about, value) if part is not None)
-        yield f"{owner or 'the program'} asks for {kind}({arguments})"
+        if is_wanted(owner):
+            yield f"{owner or 'the program'} has asked for {kind}({arguments})"
 
 
 def _move(engine: Engine, speeds: _Speeds) -> list[str]:
     motor, wanted, left = engine.motor, speeds.at("gravity"), speeds.now(engine)
-    weight = (
-        "with gravity" if motor.category in FEELS_GRAVITY else f"{motor.category}, so no gravity"
-    )
+    weight = "feels gravity" if motor.category in FEELS_GRAVITY else "has no gravity"
     height = "" if engine.side_view else f", {_shown(motor.elevation)} m up"
     return [
-        f"before collision ({weight}): {wanted}",
+        f"the category is {motor.category}, which {weight}",
+        f"before collision: {wanted}",
         f"after collision: {'the same' if left == wanted else left}",
         f"now at {_shown(motor.position)}{height}",
     ]

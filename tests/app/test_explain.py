@@ -31,7 +31,7 @@ def test_a_jump_and_its_landing_are_explained_with_their_own_values(player, view
     while not player.motor.grounded:
         player.frames(1)
     player.tap(",", ".")
-    before, after, _ = stages(view)["Fall and move"].lines
+    _, before, after, _ = stages(view)["Fall and move"].lines
     assert "0 along, -1" in before and after == "after collision: 0 along, 0 up"
     assert stages(view)["Sense"].lines == ["ground at 0°"]
 

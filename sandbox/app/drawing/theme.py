@@ -1,5 +1,6 @@
 """Colours and type. Sizes are in pixels of a 1280x720 window, and scale with it."""
 
+import re
 from functools import lru_cache
 from importlib.resources import files
 from typing import Any
@@ -87,7 +88,17 @@ def text_image(
         while text and face.size(text + "…")[0] > width:
             text = text[:-1]
         text += "…"
-    return face.render(text, True, color)
+    return _unjoined(text, face, color) if style == "code" else face.render(text, True, color)
+
+
+def _unjoined(text: str, face: pygame.Font, color: Color) -> pygame.Surface:
+    """The code font would join -> and != into signs that no one can type."""
+    pieces = [face.render(p, True, color) for p in re.split(r"(?<=[^\w\s])(?=[^\w\s])", text)]
+    size = sum(piece.get_width() for piece in pieces), face.get_height()
+    image, x = pygame.Surface(size, pygame.SRCALPHA), 0
+    for piece in pieces:
+        x += image.blit(piece, (x, 0)).width
+    return image
 
 
 def _forget_fonts() -> None:

@@ -13,7 +13,7 @@ from sandbox.studies.explanation import Stage, explain
 from sandbox.studies.listing import Lister, Listing
 
 _STAGES_SHARE = 0.42  # Of the width.
-_SCROLL = 60
+_SCROLL, _LEAST_WINDOW = 60, 130
 _TALLEST = 8000  # Pixels.
 
 
@@ -29,6 +29,7 @@ class ExplainView:
         self._drawn_for: object = None
         self._columns: list[pygame.Surface] = []
         self._scrolls = [0, 0]
+        self.window = pygame.Rect()  # What a short listing leaves for the world.
 
     @property
     def is_open(self) -> bool:
@@ -66,6 +67,10 @@ class ExplainView:
             source, last_run = _render_source(self.listing, rooms[1].width, canvas.scale)
             self._columns = [_render_stages(self.stages, rooms[0].width, canvas.scale), source]
             self._drawn_for, self._scrolls[1] = drawn_for, last_run + px(40) - rooms[1].height
+        spare = rooms[1].height - self._columns[1].get_height() - px(8)
+        self.window = pygame.Rect(right.x, right.bottom - spare, right.width, spare)
+        if spare > px(_LEAST_WINDOW):
+            right.height -= spare
         notes = "velocity, in m/s", "the lit lines ran" if self.listing.ran else ""
         titles = f"Tick {frame.tick}", self.listing.title
         for index, (panel, room) in enumerate(zip((left, right), rooms, strict=True)):

@@ -13,6 +13,7 @@ from sandbox.app.transport import Transport
 from sandbox.motor.input import IDLE, Command
 from sandbox.physics.clock import Clock
 
+LEAST_WIDTH = 1040  # That its controls need, at the usual size of text.
 _THIN, _TALL = 10, 98
 
 
