@@ -15,8 +15,9 @@ DOCS = Path(__file__).resolve().parent
 INTRODUCTION = """\
 # The library
 
-These ship in `modules/`, and any of the files can be deleted. Each parameter is a key under `[modules.NAME]` in a character.
-The defaults of `heading_walk`, `skid` and `side_flip` are Super Mario 64's figures. `make_library.py` writes this page.
+These ship in `modules/`, and any of the files can be deleted. Each parameter is a key under
+`[modules.NAME]` in a character. The defaults of `heading_walk`, `skid` and `side_flip` are
+Super Mario 64's figures. `make_library.py` writes this page.
 """
 
 

@@ -1,17 +1,28 @@
 """The manual's examples run, and its tables match the declarations."""
 
 import re
+import runpy
+import shlex
 
 import pytest
 
 import sandbox
 from sandbox import EmbeddedMotor, Motor, Rehearsal, Simulation
+from sandbox.app import display
+from sandbox.app.window import Window
+from sandbox.cli import main
 from sandbox.motor.config import CORE_KEYS
 from sandbox.simulation.script import parse_script
+from sandbox.simulation.session import Session
+from sandbox.studies.lessons.catalogue import lessons
 from sandbox.workspace.controls import PAD_KEYS
 from sandbox.workspace.folder import create_workspace
+from sandbox.workspace.library import Library
+from sandbox.workspace.starters import FREE_KEYS
 
 from support.rig import CHECKOUT, FLOOR
+
+PAGES = ["README.md", *sorted(f"docs/{path.name}" for path in CHECKOUT.glob("docs/*.md"))]
 
 
 def page(name):
@@ -72,3 +83,76 @@ def test_every_public_name_is_in_the_manual():
         if name[0] != "_"
     ]
     assert [name for name in (*sandbox.__all__, *members) if f"`{name}" not in manual] == []
+
+
+def test_the_librarys_page_is_what_the_declarations_give():
+    assert runpy.run_path(str(CHECKOUT / "docs/make_library.py"))["page"]() == page(
+        "docs/library.md"
+    )
+
+
+def test_every_command_in_the_manual_runs(tmp_path, monkeypatch):
+    create_workspace(tmp_path)
+    (tmp_path / "configs/characters/floaty.toml").write_text("fall.gravity = 12")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setattr(display, "frames", lambda: iter([1 / 60] * 2))  # Then the window closes.
+    scripts = [block for name in PAGES if name != "README.md" for block in blocks(name, "sh")]
+    for line in "".join(scripts).splitlines():
+        program, *arguments = shlex.split(line, comments=True)
+        assert (program, main(arguments)) == ("movement-sandbox", 0), line
+
+
+def test_the_controls_example_loads(tmp_path):
+    create_workspace(tmp_path)
+    (tmp_path / "configs/controls.toml").write_text(blocks("docs/controls.md", "toml")[0])
+    controls = Session(tmp_path).controls
+    assert controls.bindings["dash"].key == "q" and not controls.warnings
+
+
+def test_no_example_goes_untested():
+    """CI runs the README's commands, and `tests/levels` the map's sidecar."""
+    counts = {
+        (name, language): len(found)
+        for name in PAGES
+        for language in ("python", "toml", "text", "json", "gdscript", "csharp")
+        if (found := blocks(name, language))
+    }
+    assert counts == {
+        ("README.md", "python"): 1,
+        ("docs/commands.md", "python"): 1,
+        ("docs/controls.md", "toml"): 1,
+        ("docs/embedding.md", "python"): 1,
+        ("docs/files.md", "toml"): 2,
+        ("docs/files.md", "text"): 1,
+        ("docs/modules.md", "python"): 1,
+    }
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_every_link_leads_somewhere(name):
+    for target, heading in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", page(name)):
+        path = (CHECKOUT / name).parent / target if target else CHECKOUT / name
+        assert path.exists(), target
+        if heading:
+            headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
+            assert heading in [
+                re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings
+            ]
+
+
+def test_no_key_has_two_jobs_and_the_manual_names_them_all(tmp_path, monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    with Window(Session(CHECKOUT)) as window:
+        shortcuts = [key for column in window.interface.choices for c in column for key in c.keys]
+        actions = {binding.key for binding in window.devices.bindings.values()}
+    lesson_keys = {"j"}
+    for lesson in lessons():
+        lesson.set_up(folder := tmp_path / lesson.number)
+        actions |= {binding.key for binding in Library(folder / "modules").actions.values()}
+    assert len(set(shortcuts)) == len(shortcuts)
+    assert not {*shortcuts, *lesson_keys, "h", ",", "."} & {*actions, *FREE_KEYS}
+    manual = (page("docs/controls.md") + page("docs/rewind.md")).lower()
+    names = {"pagedown": "page down", "pageup": "page up", "return": "enter"}
+    for key in (names.get(key, key) for key in shortcuts):
+        assert re.search(rf"(?<!\w){re.escape(key)}(?!\w)", manual), key

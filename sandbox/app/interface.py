@@ -1,22 +1,21 @@
 """Sends each event where it belongs: a sheet, a panel, a shortcut or a character."""
 
-from collections.abc import Callable
 from functools import partial
 
 import pygame
 
+from sandbox.app.choices import Action, menu_choices
 from sandbox.app.commands import Commands, complain
 from sandbox.app.input.devices import Devices
-from sandbox.app.input.pad_events import PAD_DOWN, PAD_PLUGGED, PAD_UNPLUGGED, PAD_UP
+from sandbox.app.input.pad_events import PAD_DOWN, PAD_UNPLUGGED, PAD_UP
 from sandbox.app.input.pads import Pad
+from sandbox.app.input.seating import seat_pad
 from sandbox.app.panels.controls_sheet import ControlsSheet
 from sandbox.app.panels.menu import BACK, Choice, Menu, Sheet
 from sandbox.app.screen import Screen
 from sandbox.app.transport import Transport
 from sandbox.files.problems import SandboxError
 from sandbox.simulation.session import Session
-
-Act = Callable[[], object]  # Text that it returns is shown as news.
 
 _SCRUBS = {
     pygame.K_COMMA: -1, "dpleft": -1, "lefttrigger": -1,
@@ -45,13 +44,15 @@ class Interface:
         self._screen = screen
         self._transport = transport
         self._scrubbing_by: int | str | None = None
-        self.choices = self._play_choices(), self._tool_choices(), self._time_choices()
-        self._paused_buttons: dict[str, Act] = {
+        self.choices = menu_choices(
+            commands, screen, transport, self._open_controls, self.ask_to_quit
+        )
+        self._paused_buttons: dict[str, Action] = {
             "a": transport.toggle_pause, "b": screen.explanation.toggle,
             "y": transport.mark, "x": transport.toggle_loop,
             "leftshoulder": transport.change_speed, "rightshoulder": transport.next_rival,
         }  # fmt: skip
-        self._chords: dict[int, Act] = {
+        self._chords: dict[int, Action] = {
             pygame.K_s: commands.save,
             pygame.K_z: commands.undo,
             pygame.K_q: self.ask_to_quit,
@@ -60,59 +61,11 @@ class Interface:
             pygame.K_MINUS: partial(screen.change_text_size, -1),
         }
 
-    # A module may take any letter for an action, so shortcuts have a spare key, or else the menu.
-
-    def _play_choices(self) -> list[Choice]:
-        commands, moving = self._commands, self._moving
-        return [
-            BACK._replace(label="Play"),
-            Choice("Switch view", moving(commands.switch_view), ("v", "f2")),
-            Choice("Switch body", commands.switch_body, ("b", "f3")),
-            Choice("Next character", commands.next_character, ("n", "f4")),
-            Choice("Next level", moving(commands.next_level), ("l", "f5")),
-            Choice("Respawn", moving(commands.respawn), ("r", "backspace")),
-            Choice("Restart the level", moving(commands.restart_level), ("0",)),
-            Choice("Next station", moving(partial(commands.visit_station, 1)), ("pagedown", "]")),
-            Choice(
-                "Previous station", moving(partial(commands.visit_station, -1)), ("pageup", "[")
-            ),
-            Choice("Follow the next player", commands.follow_next, ("home",)),
-            Choice("This player leaves", commands.leave),
-            Choice("Quit", self.ask_to_quit),
-        ]
-
-    def _tool_choices(self) -> list[Choice]:
-        zoom = self._screen.scene.camera.change_zoom
-        return [
-            Choice("Tuning panel", self._screen.tuning.toggle, ("tab", "f7")),
-            Choice("Controls", self._open_controls, ("f11",)),
-            Choice("Pad monitor", partial(self._toggle, "monitor_on"), ("end",)),
-            Choice("Overlay", partial(self._toggle, "overlay_on"), ("o", "f6")),
-            Choice("Plots", partial(self._toggle, "plots_on"), ("p", "f8")),
-            Choice("Zoom in", partial(zoom, 1), ("=",)),
-            Choice("Zoom out", partial(zoom, -1), ("-",)),
-            Choice("Larger text", partial(self._screen.change_text_size, 1), ("ctrl+=",)),
-            Choice("Smaller text", partial(self._screen.change_text_size, -1), ("ctrl+-",)),
-            Choice("Save the character", self._commands.save, ("ctrl+s",)),
-            Choice("Undo tuning", self._commands.undo, ("ctrl+z",)),
-        ]
-
-    def _time_choices(self) -> list[Choice]:
-        transport = self._transport
-        save = partial(self._commands.save_recording, transport.timeline.recorder)
-        return [
-            Choice("Pause and rewind", transport.toggle_pause, ("return", "f9")),
-            Choice("Explain this tick", self._screen.explanation.toggle, ("i",)),
-            Choice("Slow motion", transport.change_speed, ("/", "f10")),
-            Choice("Mark a stretch", transport.mark, ("m",)),
-            Choice("Loop the stretch", transport.toggle_loop, ("u",)),
-            Choice("Compare with…", transport.next_rival, ("k",)),
-            Choice("Save a recording", save, ("f12",)),
-        ]
-
     def handle(self, event: pygame.Event) -> None:
         screen, devices = self._screen, self._devices
-        joined, chord = self._seat_pad(event), self._chord(event)
+        may_join = not (self.sheet or self._transport.paused)
+        joined = seat_pad(event, devices, self._session, may_join)
+        chord = self._chord(event)
         may_steer = self._may_steer(event)
         tuning = (
             may_steer
@@ -128,6 +81,7 @@ class Interface:
         if event.type in (pygame.KEYUP, PAD_UP, PAD_UNPLUGGED):
             self._stop_scrubbing(event)
         if joined:
+            screen.notices.say(joined)
             return
         if event.type == pygame.QUIT or chord:
             screen.tuning.commit_typing()
@@ -147,26 +101,7 @@ class Interface:
         elif act := screen.timeline.handle(event) or self._shortcut(event):
             self._do(act)
 
-    def _seat_pad(self, event: pygame.Event) -> bool:
-        """Find a player for a new pad. Return whether the event has made one join."""
-        if event.type not in (PAD_PLUGGED, PAD_DOWN):
-            return False
-        session, pad, pressed = self._session, event.pad, event.type == PAD_DOWN
-        # All sorts of devices pose as joysticks, so an unknown one waits to be pressed.
-        may_join = pressed and not (self.sheet or self._transport.paused)
-        if pad.player is not None and not session.stage.is_playing(pad.player) and may_join:
-            pad.player = None
-        if pad.player is None and (pressed or pad.is_known):
-            self._devices.seat(pad, session.stage.is_playing, may_join)
-        if may_join and pad.player is None:
-            self._screen.notices.say("Four can play, and four are playing")
-        elif may_join and not session.stage.is_playing(pad.player):
-            session.join(pad.player)
-            self._screen.notices.say(f"Player {pad.player + 1} joined")
-            return True
-        return False
-
-    def _chord(self, event: pygame.Event) -> Act | None:
+    def _chord(self, event: pygame.Event) -> Action | None:
         if event.type != pygame.KEYDOWN or not event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META):
             return None
         # Ctrl can be an action's key, and then Ctrl with S is play, not Save.
@@ -181,7 +116,7 @@ class Interface:
         owner = self._devices.pad_of(self._session.engine.player)
         return owner is None or getattr(event, "pad", owner) is owner or event.pad.player is None
 
-    def _shortcut(self, event: pygame.Event) -> Act | None:
+    def _shortcut(self, event: pygame.Event) -> Action | None:
         if event.type == pygame.KEYDOWN and not self._devices.uses(event.key):
             return self._key_shortcut(event.key)
         if event.type == PAD_DOWN:
@@ -192,7 +127,7 @@ class Interface:
             return partial(self._click, event.pos)
         return None
 
-    def _key_shortcut(self, key: int) -> Act | None:
+    def _key_shortcut(self, key: int) -> Action | None:
         if key in (pygame.K_h, pygame.K_F1, pygame.K_ESCAPE):
             return self._open_menu
         if key in _SCRUBS:
@@ -200,7 +135,7 @@ class Interface:
         name = pygame.key.name(key, use_compat=False).lower()
         return next((c.act for column in self.choices for c in column if name in c.keys), None)
 
-    def _pad_shortcut(self, pad: Pad, control: str) -> Act | None:
+    def _pad_shortcut(self, pad: Pad, control: str) -> Action | None:
         paused = self._transport.paused
         if control == "start":
             return partial(self._open_menu, pad.player)
@@ -224,26 +159,12 @@ class Interface:
             self._commands.teleport(self._screen.scene.camera.to_world(pixel))
             self._screen.scene.notice_jump_cut()
 
-    def _do(self, act: Act) -> None:
+    def _do(self, act: Action) -> None:
         try:
             if isinstance(news := act(), str):
                 self._screen.notices.say(news)
         except SandboxError as error:
             self._screen.notices.say(complain(error), 8)
-
-    def _moving(self, act: Callable[[], str]) -> Callable[[], str]:
-        """Wrap a command that puts the character somewhere else."""
-
-        def act_and_cut() -> str:
-            news = act()
-            self._screen.scene.notice_jump_cut()
-            self._screen.scene.camera.cut()
-            return news
-
-        return act_and_cut
-
-    def _toggle(self, name: str) -> None:
-        setattr(self._screen, name, not getattr(self._screen, name))
 
     def _open_menu(self, player: int | None = None) -> None:
         """Whoever opens it from a pad is followed, so that its choices are about them."""
@@ -256,7 +177,7 @@ class Interface:
     def _open_controls(self) -> None:
         self.sheet = ControlsSheet(self._devices, self._commands)
 
-    def ask_to_quit(self, then: Act = lambda: None) -> None:
+    def ask_to_quit(self, then: Action = lambda: None) -> None:
         def finish() -> None:
             self.finished = True
             then()

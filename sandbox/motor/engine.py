@@ -24,7 +24,7 @@ from sandbox.motor.roster import Roster, Traits
 from sandbox.motor.seat import ModuleCode, module_keys
 from sandbox.motor.state import Packed
 from sandbox.motor.timer import running_clock
-from sandbox.motor.walk import steer
+from sandbox.motor.walk import core_walk
 from sandbox.physics.bodies import BODIES, KinematicBody
 from sandbox.physics.mover import Mover
 from sandbox.physics.side import SideMover
@@ -137,7 +137,7 @@ class Engine:
                 self.publish_traits()
                 break
         else:
-            self.walk(self.clock.dt)
+            core_walk(self, self.clock.dt)
         requests.owner, requests.place = "", places.BETWEEN_TICKS
         if self.account:
             self.account.note("mode", self)
@@ -172,30 +172,13 @@ class Engine:
 
     # Steering
 
-    def walk(self, dt: float) -> None:
-        mover, config = self.mover, self.settings()
-        walk, (wish_x, wish_y) = config.walk, self.wish()
-        speed = walk.sprint_speed if self.input.held("sprint") else walk.speed
-        if not mover.grounded and config.jump.enabled:
-            speed *= walk.air_control
-        self.target = target = wish_x * speed, wish_y * speed
-        if target != (velocity := (mover.vx, mover.vy)):
-            friction = mover.ground_friction() if mover.grounded else None
-            mover.vx, mover.vy = steer(velocity, target, walk, friction, dt)
-        if walk.slope_pull and mover.vx and mover.grounded and (ground := mover.ground()):
-            mover.vx += walk.slope_pull * ground.normal.x * dt
-        if self._steers_locally:
-            self.face(*self.input.aim)
-        elif (wish_x, wish_y) != self.facing:
-            self.face(wish_x, wish_y)
-
     def wish(self) -> Point:
         """Return the planar part of the stick in the world's frame, no longer than 1."""
         x, y = self.input.move
         granted = self.granted
         if self.side_view:
             y = 0.0
-        elif self._steers_locally:
+        elif self.steers_locally:
             ahead_x, ahead_y = self.input.aim.normalized() or self.facing
             x, y = ahead_x * y + ahead_y * x, ahead_y * y - ahead_x * x
         if granted.overrides:
@@ -261,7 +244,7 @@ class Engine:
         self.body.mass, self.body.push_force = body.mass, body.push_force
         mover.step_height, mover.corner_correction = body.step_height, body.corner_correction
         mover.probe.walkable = math.cos(math.radians(body.max_slope)) - 1e-9
-        self._steers_locally = not self.side_view and self.config.walk.steering == "local"
+        self.steers_locally = not self.side_view and self.config.walk.steering == "local"
 
     # Between ticks
 

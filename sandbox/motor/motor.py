@@ -16,6 +16,7 @@ from sandbox.motor.input import Input
 from sandbox.motor.module import LocomotionCategory
 from sandbox.motor.numbers import FASTEST, finite, finite_pair, not_negative
 from sandbox.motor.parameters import Param
+from sandbox.motor.walk import core_walk
 from sandbox.physics import queries
 from sandbox.physics.rope import Rope
 from sandbox.physics.things import Anchor, Contact, Thing
@@ -220,7 +221,7 @@ class Motor:
     def walk(self, dt: float) -> None:
         """Steer as core walk does."""
         self._act()
-        self._engine.walk(max(finite(dt, "dt"), 0.0))
+        core_walk(self._engine, max(finite(dt, "dt"), 0.0))
 
     def launch(self, vertical_speed: float, shaped: bool = False) -> None:
         """Leave the ground. It spends coyote time and the jump press, but no air jump.

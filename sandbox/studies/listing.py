@@ -8,10 +8,10 @@ from pathlib import Path
 from types import FrameType
 from typing import Any, NamedTuple
 
-from sandbox.motor.engine import Engine
 from sandbox.motor.failure import SOURCE_LINES
 from sandbox.motor.module import Module
 from sandbox.motor.roster import Walk
+from sandbox.motor.walk import core_walk
 from sandbox.simulation.session import Session
 from sandbox.simulation.stage import Stage
 from sandbox.simulation.timeline import Frame
@@ -68,8 +68,8 @@ def _source(code: type[Module]) -> tuple[str, dict[int, str]]:
     for member in (value for base in code.__mro__ for value in vars(base).values()):
         if lines := getattr(member, "__globals__", {}).get(SOURCE_LINES):
             return member.__code__.co_filename, dict(enumerate(lines, start=1))
-    lines, first = inspect.getsourcelines(Engine.walk)
-    return Engine.walk.__code__.co_filename, dict(enumerate(map(str.rstrip, lines), start=first))
+    lines, first = inspect.getsourcelines(core_walk)
+    return core_walk.__code__.co_filename, dict(enumerate(map(str.rstrip, lines), start=first))
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from sandbox.workspace.folder import Workspace
 from sandbox.workspace.library import Library
 
 # Controls that the window and the shipped modules leave free, best first.
-_KEYS = "efqtgzxy123456789"
+FREE_KEYS = "efqtgzxy123456789"
 _BUTTONS = ("y", "x", "leftshoulder", "lefttrigger", "righttrigger", "leftstick", "rightstick")
 
 _MODULE = '''\
@@ -74,7 +74,7 @@ def start_module(workspace: Workspace, wanted: str, modifier: bool) -> tuple[Pat
 
     bindings, classes = library.actions.values(), library.classes.values()
     binding = library.actions.get(name) or Binding(
-        key=next((key for key in _KEYS if all(b.key != key for b in bindings)), None),
+        key=next((key for key in FREE_KEYS if all(b.key != key for b in bindings)), None),
         pad=next((pad for pad in _BUTTONS if all(b.pad != pad for b in bindings)), None),
     )
     cls = name.title().replace("_", "")

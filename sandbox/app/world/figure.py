@@ -114,8 +114,8 @@ class Figure:
         spine = Vec2d(0, 1).rotated_degrees(-pose.lean - (66 - pose.lean) * squat)
         shoulder = hip + spine * 0.44
         head = shoulder + (spine + Vec2d(0, 0.6)).normalized() * (0.32 - 0.1 * squat)
-        feet = [Vec2d(pose[i], pose[i + 1] * (1 - 0.7 * squat) + 0.08) for i in (2, 4)]
-        hands = [shoulder + Vec2d(pose[i], pose[i + 1] * (1 - 0.5 * squat)) for i in (6, 8)]
+        feet = [Vec2d(x, y * (1 - 0.7 * squat) + 0.08) for x, y in pose.feet]
+        hands = [shoulder + Vec2d(x, y * (1 - 0.5 * squat)) for x, y in pose.hands]
         shade, far = mix(self.shell, theme.SKY, 0.42), mix(color, theme.SKY, 0.42)
         limbs: list[Limb] = [
             *_jointed(shoulder, hands[1], -0.28, 0.065, far),
@@ -142,10 +142,7 @@ class Figure:
         pose = self._pose
         head = Vec2d(pose.lean / 260 + 0.1 * self._squat, 0)
         limbs: list[Limb] = []
-        for side, foot, hand, raised in (
-            (1, *pose[2:3], *pose[6:8]),
-            (-1, *pose[4:5], *pose[8:10]),
-        ):
+        for side, (foot, _), (hand, raised) in zip((1, -1), pose.feet, pose.hands, strict=True):
             shoulder = Vec2d(0, 0.22 * side)
             limbs.insert(
                 0,

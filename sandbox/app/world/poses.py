@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
+from sandbox.levels.model import Point
 from sandbox.motor.module import LocomotionCategory
 
 
@@ -23,6 +24,14 @@ class Pose(NamedTuple):
     back_hand_x: float = -0.1
     back_hand_y: float = -0.5
     dust: float = 0.0  # Puffs a second at the feet.
+
+    @property
+    def feet(self) -> tuple[Point, Point]:
+        return (self.front_foot_x, self.front_foot_y), (self.back_foot_x, self.back_foot_y)
+
+    @property
+    def hands(self) -> tuple[Point, Point]:
+        return (self.front_hand_x, self.front_hand_y), (self.back_hand_x, self.back_hand_y)
 
 
 class Motion(NamedTuple):
