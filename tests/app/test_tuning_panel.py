@@ -58,7 +58,7 @@ def test_a_new_parameter_appears_and_a_saved_value_that_hides_a_new_default_is_m
         'def update(self, m, dt): m.watch("gust", self.gust)'
     )
     (tmp_path / "modules/wind.py").write_text(modifier_text(text.format(1.0)))
-    player.until(lambda: player.motor.module("wind"))
+    player.until(lambda: hasattr(player.motor.module("wind"), "gust"))
     player.click(panel.buttons["<"].rect.center)
     player.type_into(row(panel, "modules.wind.gust").entry, "3")
     player.click(row(panel, "modules.wind.way").button.rect.center)
