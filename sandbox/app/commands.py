@@ -10,7 +10,7 @@ from pathlib import Path
 from sandbox.files.problems import SandboxError, short_path
 from sandbox.files.text import unused_path, write_atomically
 from sandbox.levels.model import Point, View
-from sandbox.levels.toml_level import read_level
+from sandbox.levels.reading import level_name, read_level
 from sandbox.simulation.acts import Act, Kind
 from sandbox.simulation.recording import Recorder
 from sandbox.simulation.session import Session
@@ -47,7 +47,7 @@ class Commands:
         others = sorted(self._others("level", session.level_path), key=lambda p: p not in tours)
         for path in (*known, *others, *tours):
             with suppress(SandboxError):
-                if read_level(path).view is view:
+                if read_level(path).level.view is view:
                     return self._open_level(path)
         return f"There is no {view} level"
 
@@ -91,7 +91,7 @@ class Commands:
         if path in self._places:
             for engine in session.stage.playing:
                 session.act(Act("place", self._places[path], engine.player))
-        return f"Level: {path.stem} ({session.stage.world.view})"
+        return f"Level: {level_name(path)} ({session.stage.world.view})"
 
     def respawn(self) -> str:
         self._act("respawn")

@@ -22,6 +22,7 @@ from sandbox.app.transport import Transport
 from sandbox.app.world.ghost_paths import draw_ghost
 from sandbox.app.world.scene import Scene
 from sandbox.files.problems import shorten
+from sandbox.levels.reading import level_name
 from sandbox.simulation.session import Session
 
 TEXT_SIZES = 0.7, 2.0
@@ -165,7 +166,7 @@ class Screen:
             (self._key("v", "F2"), f"{session.stage.world.view} view"),
             (self._key("b", "F3"), f"{session.engine.body.name} body"),
             (self._key("n", "F4"), f"character: {shorten(session.character.name, 24)}{unsaved}"),
-            (self._key("l", "F5"), f"level: {shorten(session.level_path.stem, 24)}"),
+            (self._key("l", "F5"), f"level: {shorten(level_name(session.level_path), 24)}"),
         ]
         tools = [
             ("PgDn", "station"),

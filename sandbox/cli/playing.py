@@ -91,13 +91,20 @@ def _opened(
         script = _read_script(arguments.inputs, session) if arguments.inputs else Script()
         if session.workspace.is_borrowed:
             print(BORROWED_HINT, file=sys.stderr)
-        outputs.spare(session.level_path, session.character.path, arguments.inputs)
+        print_notes(session.stage.world.level.notes)
+        session.on_level_notes = print_notes
+        outputs.spare(*session.level_files, session.character.path, arguments.inputs)
         yield (
             session,
             script,
             outputs.trace(),
             arguments.record and outputs.open(arguments.record, "w+b"),
         )
+
+
+def print_notes(notes: Iterable[str]) -> None:
+    for line in notes:
+        print(line, file=sys.stderr, flush=True)
 
 
 def _read_script(path: Path, session: Session) -> Script:

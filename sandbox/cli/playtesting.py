@@ -9,7 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from sandbox.cli.playing import refuse_plain_pygame
+from sandbox.cli.playing import print_notes, refuse_plain_pygame
 from sandbox.files.problems import SandboxError, short_path
 from sandbox.files.text import unused_path
 from sandbox.studies.playtest.plan import Rules, draft
@@ -75,6 +75,7 @@ def _begin(workspace: Workspace, arguments: Namespace) -> Path:
         raise SandboxError("--time-limit must be at least 1 second")
     rules = Rules(arguments.tick_rate, arguments.warm_up, arguments.time_limit)
     wanted = draft(workspace, arguments.characters, arguments.level, rules)
+    print_notes(wanted.notes)
     home, names = workspace.folder / "playtests", [c.name for c in wanted.plan.candidates]
     stem = re.sub(r"[^\w-]+", "_", "-vs-".join(sorted(names)))[:80]
     for folder in [arguments.out] if arguments.out else sorted(home.glob(f"{stem}*")):

@@ -23,6 +23,14 @@ _BYTE_ORDER_MARKS = (
 )
 
 
+def is_file(path: Path) -> bool:
+    """Say no, rather than raise, for a name that the system cannot take."""
+    try:
+        return path.is_file()
+    except (OSError, ValueError):
+        return False
+
+
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     try:
         with path.open("rb") as file:

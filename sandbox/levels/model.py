@@ -1,9 +1,11 @@
 """A level as plain, immutable data, whichever format it was read from."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal, NamedTuple
+
+from sandbox.levels.art import Art
 
 Point = tuple[float, float]
 Kind = Literal["solid", "prop", "zone"]
@@ -71,3 +73,6 @@ class Level:
     things: tuple[Blueprint, ...] = ()
     signs: tuple[Sign, ...] = ()
     warnings: tuple[str, ...] = ()
+    # These come only from an editor's map, and play no part in the simulation.
+    art: Art | None = field(default=None, compare=False, repr=False)
+    notes: tuple[str, ...] = field(default=(), compare=False)  # What was guessed and ignored.

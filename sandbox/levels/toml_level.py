@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from sandbox.files.problems import SandboxError, unknown
-from sandbox.files.text import find_name, read_text
+from sandbox.files.text import find_name
 from sandbox.files.toml import COMMA_HINT, Address, TomlFile, describe, number
 from sandbox.levels.model import Blueprint, Kind, Level, Point, Sign, View
 from sandbox.levels.polygons import SMALLEST_FEATURE, Outline, tidy_outline
@@ -19,28 +19,21 @@ MAX_COORDINATE = 1_000_000.0
 Readers = dict[str, Callable[[Any], Any]]
 
 
-def read_level(path: Path) -> Level:
-    return parse_level(read_text(path), path)
-
-
 def parse_level(text: str, path: Path | None = None) -> Level:
     if len(re.findall(r"^[ \t]*\[\[", text, re.MULTILINE)) > MAX_THINGS:
         raise _too_many("things", MAX_THINGS, path)
     file = TomlFile(text, path)
-    root = _read_table(file, file.root, (), _LEVEL_KEYS)
-    entries = {kind: root.pop(kind, []) for kind in (*_THING_KEYS, "sign")}
-    if sum(map(len, entries.values())) > MAX_THINGS:
-        raise _too_many("things", MAX_THINGS, path)
-    if len(entries["prop"]) > MAX_PROPS:
-        raise _too_many("props", MAX_PROPS, path)
+    root = read_table(file, file.root, (), LEVEL_KEYS)
+    entries = {kind: root.pop(kind, []) for kind in (*THING_KEYS, "sign")}
+    refuse_crowds(sum(map(len, entries.values())), len(entries["prop"]), path)
 
     view = root.get("view", View.SIDE)
     warnings: dict[str, None] = {}
     things = []
-    for kind, readers in _THING_KEYS.items():
+    for kind, readers in THING_KEYS.items():
         for index, entry in enumerate(entries[kind]):
-            values = _read_table(file, entry, (kind, index), readers)
-            for key in _IGNORED[view].get(kind, ()):
+            values = read_table(file, entry, (kind, index), readers)
+            for key in IGNORED[view].get(kind, ()):
                 if values.pop(key, False) is not False:
                     warnings[f"{key} on a {kind} has no effect in the {view} view"] = None
             things.append(_blueprint(file, (kind, index), kind, values))
@@ -49,11 +42,18 @@ def parse_level(text: str, path: Path | None = None) -> Level:
     return Level(things=tuple(things), signs=tuple(signs), warnings=tuple(warnings), **root)
 
 
+def refuse_crowds(things: int, props: int, path: Path | None) -> None:
+    if things > MAX_THINGS:
+        raise _too_many("things", MAX_THINGS, path)
+    if props > MAX_PROPS:
+        raise _too_many("props", MAX_PROPS, path)
+
+
 def _too_many(what: str, limit: int, path: Path | None) -> SandboxError:
     return SandboxError(f"has more than the limit of {limit:,} {what}", path)
 
 
-def _read_table(file: TomlFile, entry: object, at: Address, readers: Readers) -> dict[str, Any]:
+def read_table(file: TomlFile, entry: object, at: Address, readers: Readers) -> dict[str, Any]:
     values = file.table(entry, at, readers)
     for key, value in values.items():
         try:
@@ -74,7 +74,7 @@ def _blueprint(file: TomlFile, at: Address, kind: Kind, values: dict[str, Any]) 
 
 
 def _sign(file: TomlFile, index: int, entry: object) -> Sign:
-    values = _read_table(file, entry, ("sign", index), _SIGN_KEYS)
+    values = read_table(file, entry, ("sign", index), _SIGN_KEYS)
     if not {"at", "text"} <= values.keys():
         raise file.error(("sign", index), "needs both at and text")
     return Sign(**values)
@@ -163,7 +163,7 @@ def _between(low: float, high: float) -> Callable[[object], float]:
     return lambda value: number(value, low, high)
 
 
-_LEVEL_KEYS: Readers = {
+LEVEL_KEYS: Readers = {
     "view": _view,
     "spawn": _point,
     "gravity": _between(0, 1000),
@@ -178,7 +178,7 @@ _SHARED_KEYS: Readers = {
     "friction": _between(0, 100),
     "top": _between(0, 1000),
 }
-_THING_KEYS: dict[Kind, Readers] = {
+THING_KEYS: dict[Kind, Readers] = {
     "solid": {
         **_SHARED_KEYS,
         "one_way": _switch,
@@ -193,7 +193,7 @@ _THING_KEYS: dict[Kind, Readers] = {
 _SIGN_KEYS: Readers = {"at": _point, "text": _text, "visit": _point}
 
 # Keys that belong to the other view only warn, so that `view` can be flipped to see what happens.
-_IGNORED: dict[View, dict[Kind, tuple[str, ...]]] = {
+IGNORED: dict[View, dict[Kind, tuple[str, ...]]] = {
     View.SIDE: {"solid": ("top",), "prop": ("top",), "zone": ("top", "friction", "conveyor")},
     View.TOP_DOWN: {"solid": ("one_way",)},
 }

@@ -35,10 +35,14 @@ class Act(NamedTuple):
 def level_from(text: str, path: Path | None = None) -> Level:
     """Parse a level, but not twice running: a large one takes most of a second."""
     if text not in _levels:
-        level = parse_level(text, path)
-        _levels.clear()
-        _levels[text] = level
+        remember_level(parse_level(text, path), text)
     return _levels[text]
+
+
+def remember_level(level: Level, text: str) -> None:
+    """Have the next act with this text use this level, which keeps its art and saves parsing."""
+    _levels.clear()
+    _levels[text] = level
 
 
 def perform(stage: Stage, act: Act) -> None:

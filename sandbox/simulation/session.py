@@ -1,5 +1,6 @@
 """A stage together with the files that it was made from, which may change while it runs."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,10 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from sandbox.files.problems import Problem, SandboxError
-from sandbox.files.text import read_text
+from sandbox.levels.maps.sources import Sources
 from sandbox.levels.model import Level
+from sandbox.levels.reading import Reading, read_level, split_choice
 from sandbox.motor.engine import Engine
-from sandbox.simulation.acts import Act, level_from, perform
+from sandbox.simulation.acts import Act, Kind, level_from, perform, remember_level
 from sandbox.simulation.stage import Stage
 from sandbox.workspace.character import Character, all_keys, check_setting
 from sandbox.workspace.controls import Controls
@@ -26,6 +28,11 @@ MAX_PLAYERS = 64
 def check_tick_rate(rate: int) -> None:
     if rate not in TICK_RATES:
         raise SandboxError(f"the tick rate must be a whole number from 30 to 240, not {rate}")
+
+
+def _guesses(level: Level) -> list[str]:
+    """The notes without their counts, which change with every stroke in the editor."""
+    return [re.sub(r"[\d,]+ (tile|object)s?", "", line) for line in level.notes]
 
 
 @dataclass
@@ -56,7 +63,14 @@ class Session:
         self.level_path = (
             self.workspace.find("level", level) if level_text is None else Path(level).resolve()
         )
-        self.level_text = read_text(self.level_path) if level_text is None else level_text
+        sources = Sources()
+        first, self.level_text = (
+            read_level(self.level_path, sources=sources)
+            if level_text is None
+            else Reading(level_from(level_text, self.level_path), level_text)
+        )
+        self._depend_on(sources.files)
+        self.on_level_notes: Callable[[tuple[str, ...]], None] = lambda notes: None
         self.before_act: Callable[[Act], None] = lambda act: None
         self.library = Library(self.workspace.modules)
         self.controls = Controls(self.workspace.controls, self.library)
@@ -73,7 +87,6 @@ class Session:
         self.players = [Player(self.characters[0], dict(checked)) for _ in range(players)]
         self.followed = 0
         self._file_problems: dict[Path, Problem] = {}
-        first = level_from(self.level_text, self.level_path)
         self.stage = Stage(first, self.tuning_of(0), players, int(tick_rate), seed)
         self._install()
 
@@ -114,7 +127,12 @@ class Session:
     def folders(self) -> list[Path]:
         """Where a save can change what is running."""
         paths = self.level_path, self.controls.path, *(c.path for c in self._characters_in_play)
-        return [self.workspace.modules, *(path.parent for path in paths)]
+        return [self.workspace.modules, *(path.parent for path in paths), *self._level_folders]
+
+    def _depend_on(self, files: Iterable[Path]) -> None:
+        """Note all that the level is read from: a map has tilesets, images and a sidecar."""
+        self.level_files = frozenset({split_choice(self.level_path)[0], *files})
+        self._level_folders = sorted({path.parent for path in self.level_files})
 
     @property
     def problems(self) -> list[Problem]:
@@ -198,10 +216,17 @@ class Session:
         self.retune()
 
     def open_level(self, path: Path) -> None:
-        level_from(text := read_text(path), path)
-        self.act(Act("start_level", text))
+        sources = Sources()
+        reading = read_level(path, sources=sources)
+        self._take_level("start_level", reading)
         self.level_path = path
+        self._depend_on(sources.files)
         self._file_problems.pop(path, None)
+        self.on_level_notes(reading.level.notes)
+
+    def _take_level(self, kind: Kind, reading: Reading) -> None:
+        remember_level(*reading)
+        self.act(Act(kind, reading.text))
 
     def reload(self, paths: Iterable[Path] | None = None) -> list[str]:
         """Take in these saved files, or all, and return the names of those that changed.
@@ -209,6 +234,8 @@ class Session:
         A file that does not load becomes a problem, and its last good version plays on.
         """
         saved = None if paths is None else set(paths)
+        if saved and not saved.isdisjoint(self.level_files):
+            saved.add(self.level_path)
         rosters = [engine.roster for engine in self.stage.engines]
         failed = [name for roster in rosters for name, seat in roster.seats.items() if seat.failure]
         changed = [f"{name}.py" for name in self.library.refresh(saved, retry=failed)]
@@ -226,7 +253,7 @@ class Session:
         for path, read in readers.items():
             if saved is None or path in saved or path in retry:
                 try:
-                    changed += [path.name] if read() else []
+                    changed += [split_choice(path)[0].name] if read() else []
                     self._file_problems.pop(path, None)
                 except SandboxError as error:
                     self._file_problems[path] = error.problem
@@ -241,10 +268,27 @@ class Session:
         return bool(keys)
 
     def _reload_level(self) -> bool:
-        level = level_from(text := read_text(self.level_path), self.level_path)
-        if level == Level() != self.stage.world.level:  # Cut, and about to be pasted back.
+        sources, old = Sources(), self.stage.world.level
+        try:
+            reading = read_level(self.level_path, sources=sources)
+        except SandboxError:  # The cure may be to make a file that was not wanted before.
+            self._depend_on(self.level_files | sources.files)
+            raise
+        self._depend_on(sources.files)
+        new = reading.level
+        if new == Level() != old:  # Cut, and about to be pasted back.
             raise SandboxError("is empty, so the last version plays on", self.level_path)
-        edited = level != self.stage.world.level
-        if edited:
-            self.act(Act("edit_level", text))
-        return edited
+        if (new, new.art, new.notes) == (old, old.art, old.notes):
+            return False
+        places = {engine.player: engine.motor.position for engine in self.stage.playing}
+        self._take_level("edit_level", reading)
+        if (
+            old.art
+            and new.art
+            and (growth := new.art.metres_per_pixel / old.art.metres_per_pixel) != 1
+        ):
+            for player, place in places.items():  # Keep to the same spot on the map.
+                self.act(Act("place", tuple(place * growth), player))
+        if _guesses(new) != _guesses(old):
+            self.on_level_notes(new.notes)
+        return True

@@ -9,7 +9,8 @@ from typing import Any
 from sandbox.files.problems import Problem, SandboxError, did_you_mean
 from sandbox.levels.model import Level, View
 from sandbox.levels.polygons import centroid
-from sandbox.levels.toml_level import parse_level, read_level
+from sandbox.levels.reading import read_level
+from sandbox.levels.toml_level import parse_level
 from sandbox.motor.input import DIRECTIONS, Command
 from sandbox.motor.module import MovementModule
 from sandbox.physics.bodies import BODIES
@@ -56,7 +57,7 @@ def check_workspace(workspace: Workspace) -> Findings:
     courses = [(yard, [yard.spawn, (6.5, 6.0), (9.3, 3.5), (-11.6, 9.0)]) for yard in yards]
     for path in levels.values():
         try:
-            level = read_level(path)
+            level = read_level(path).level
             found.warnings += [f"{path.name}: {warning}" for warning in level.warnings]
             courses.append((level, _places_with_tags(level)))
         except SandboxError as error:

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from sandbox.files.problems import SandboxError, unknown
-from sandbox.files.text import find_name, read_bytes, write_atomically
+from sandbox.files.text import find_name, is_file, read_bytes, write_atomically
+from sandbox.levels.reading import is_level, split_choice
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries the shipped content inside the package; a checkout has it beside the package.
@@ -30,17 +31,37 @@ class Workspace:
         return self.root / "configs" / f"{kind}s"
 
     def listing(self, kind: str) -> dict[str, Path]:
-        return {path.stem: path for path in visible_files(self.configs(kind), ".toml")}
+        if kind != "level":
+            return {path.stem: path for path in visible_files(self.configs(kind), ".toml")}
+        levels: dict[str, Path] = {}
+        paths = filter(is_level, visible_files(self.configs(kind)))
+        # Of those that share a stem, the TOML level keeps it, and the rest go by their file's name.
+        for path in sorted(paths, key=lambda path: path.suffix.lower() != ".toml"):
+            levels[path.name if path.stem in levels else path.stem] = path
+        return levels
 
     def find(self, kind: str, wanted: str | Path) -> Path:
-        """Return the file for a name or a path. Names fall back on the bundled content."""
+        """Return the file for a name or a path. Names fall back on the bundled content.
+
+        A level's `#CHOICE` stays on the end, for `read_level`.
+        """
+        try:
+            return self._find(kind, wanted)
+        except SandboxError:
+            file, choice = split_choice(Path(wanted))
+            if kind != "level" or file == Path(wanted):
+                raise
+        found = self._find(kind, file)
+        return found.with_name(f"{found.name}#{choice}") if choice else found
+
+    def _find(self, kind: str, wanted: str | Path) -> Path:
         path = Path(wanted).expanduser()
         bundled = visible_files(BUNDLED / "configs" / f"{kind}s", ".toml")
         own = self.listing(kind)
         named = {path.stem: path for path in bundled}
         if path.suffix or len(path.parts) > 1:
             for base in (Path.cwd(), self.folder, self.configs(kind)):
-                if _is_file(base / path):
+                if is_file(base / path):
                     return (base / path).resolve()
         for choices in (own, named):
             if name := find_name(str(wanted), choices):
@@ -56,21 +77,14 @@ class Workspace:
         return not path.is_relative_to(_PACKAGE) and (not shipped or own_checkout)
 
 
-def _is_file(path: Path) -> bool:
-    try:
-        return path.is_file()
-    except (OSError, ValueError):
-        return False
-
-
-def is_visible(path: Path, suffix: str) -> bool:
+def is_visible(path: Path, suffix: str | None) -> bool:
     """Say whether a name is a user's own, and not an editor's swap, backup or lock file."""
-    return path.suffix.lower() == suffix and not path.name.startswith((".", "#", "~"))
+    return suffix in (None, path.suffix.lower()) and not path.name.startswith((".", "#", "~"))
 
 
-def visible_files(folder: Path, suffix: str) -> list[Path]:
+def visible_files(folder: Path, suffix: str | None = None) -> list[Path]:
     try:
-        return sorted(p for p in folder.iterdir() if is_visible(p, suffix) and _is_file(p))
+        return sorted(p for p in folder.iterdir() if is_visible(p, suffix) and is_file(p))
     except OSError:
         return []
 

@@ -51,6 +51,7 @@ class Watcher:
         self._watches: dict[Path, ObservedWatch | None] = {}
         self._known: dict[Path, Signature] = {}
         self._pending: dict[Path, _Pending] = {}
+        self._followed: frozenset[Path] = frozenset()
         self._next_rescan = 0.0
         if self._observer:
             self._observer.start()
@@ -62,6 +63,17 @@ class Watcher:
             self._watches[folder] = None
             self._watch(folder)
             self._known |= _scan(folder)
+
+    def follow(self, files: frozenset[Path]) -> None:
+        """Also report these files, whatever their suffix, in place of the last that were given."""
+        if files is not self._followed:
+            for path in files - self._followed:
+                self._known.setdefault(path, _signature(path))
+            for path in self._followed - files:
+                if not _matters(path):
+                    del self._known[path]
+                    self._pending.pop(path, None)
+            self._followed = files
 
     def close(self) -> None:
         if self._observer:
@@ -102,7 +114,7 @@ class Watcher:
             self._expect(Path(os.fsdecode(event.dest_path)), now, 0.0)
 
     def _expect(self, path: Path, now: float, wait: float) -> None:
-        if _matters(path):
+        if _matters(path) or path in self._followed:
             signature = _signature(path)
             unfinished = signature is None or signature[1] == 0
             self._pending[path] = _Pending(signature, now + max(wait, _PATIENCE * unfinished))
@@ -112,6 +124,7 @@ class Watcher:
         for folder in self._watches:
             self._watch(folder)
             found |= _scan(folder)
+        found |= {path: _signature(path) for path in self._followed}
         for path, signature in found.items():
             if signature != self._known.get(path) and path not in self._pending:
                 self._pending[path] = _Pending(signature, now + _PATIENCE)

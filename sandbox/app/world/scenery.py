@@ -10,6 +10,7 @@ from pymunk import Vec2d
 from sandbox.app.drawing import theme
 from sandbox.app.drawing.canvas import Canvas, between, circle_points
 from sandbox.app.drawing.theme import Color, mix
+from sandbox.app.world.artwork import Artwork
 from sandbox.app.world.camera import Camera
 from sandbox.levels.model import Point, View
 from sandbox.levels.polygons import bounds_of, edges
@@ -19,6 +20,7 @@ from sandbox.physics.world import World
 
 _TILE = 256  # Pixels.
 _MOST_TILES = 400
+_RIM_OPACITY = 170
 
 _ROCK: Color = 62, 75, 104
 _ICE: Color = 132, 196, 226
@@ -38,6 +40,7 @@ class Scenery:
         self._signs = Grid([bounds_of([sign.at]) for sign in world.level.signs])
         self._lively = [t for t in world.things if (t.moves or any(t.conveyor)) and not t.is_prop]
         self._lively_grid = Grid([thing.territory for thing in self._lively])
+        self._artwork = Artwork(world.level.art) if world.level.art else None
 
     def draw(self, canvas: Canvas, camera: Camera, alpha: float) -> None:
         """Draw the world as it was `alpha` of the way through the last tick."""
@@ -80,6 +83,58 @@ class Scenery:
         return tile
 
     def _paint_tile(self, canvas: Canvas, camera: Camera) -> None:
+        things = self.world.fixtures_within(*camera.region(canvas.rect.inflate(canvas.px(100), 60)))
+        zones = sorted((thing for thing in things if thing.is_zone), key=lambda zone: zone.top)
+        solids = sorted((thing for thing in things if not thing.is_zone), key=lambda s: s.top)
+        self._draw_grid(canvas, camera)
+        if self._artwork:
+            self._paint_map(canvas, camera, self._artwork, zones, solids)
+        else:
+            for zone in zones:
+                self._draw_zone(canvas, camera, zone)
+            self._draw_solids(canvas, camera, solids)
+        self._draw_signs(canvas, camera)
+
+    def _paint_map(
+        self, canvas: Canvas, camera: Camera, art: Artwork, zones: list[Thing], solids: list[Thing]
+    ) -> None:
+        """Art covers the plain solids, so their edges and the zones go over it."""
+        art.draw_beneath(canvas.surface, camera)
+        self._draw_solids(canvas, camera, solids)
+        covered = art.draw(canvas.surface, camera)
+        for zone in zones:
+            self._draw_zone(canvas, camera, zone, faint=covered)
+        if covered:
+            rims = Canvas(pygame.Surface(canvas.rect.size, pygame.SRCALPHA), canvas.scale)
+            outlines = [_outline(thing, camera) for thing in solids if not thing.moves]
+            for color, width in ((theme.SKY, 6), (theme.TEXT, 4)):  # Legible on dark and on light.
+                for points in outlines:
+                    rims.outline(points, color, width)
+            for points in outlines:
+                rims.polygon(points, (0, 0, 0, 0))
+            rims.surface.set_alpha(_RIM_OPACITY)
+            canvas.surface.blit(rims.surface, (0, 0))
+
+    def _draw_solids(self, canvas: Canvas, camera: Camera, solids: list[Thing]) -> None:
+        walls = []
+        for thing in solids:
+            if thing.moves:
+                stops = [Vec2d(*thing.home[:2]) + stop for stop in thing.blueprint.path]
+                for a, b in pairwise(map(camera.to_screen, stops)):
+                    canvas.dashes(a, b, _ROCK)
+            elif thing.one_way or thing.top < math.inf:
+                self._draw_solid(canvas, thing, _outline(thing, camera), camera.zoom)
+            else:
+                walls.append((_color_of(thing), _outline(thing, camera)))
+        # Edges go first, so that where two walls meet, their fills hide the seam.
+        for color, points in walls:
+            for a, b in edges(points):
+                if _faces_up(a, b) or not self._side_view:
+                    canvas.line(a, b, mix(color, theme.TEXT, 0.5), 4)
+        for color, points in walls:
+            canvas.polygon(points, color)
+
+    def _draw_grid(self, canvas: Canvas, camera: Camera) -> None:
         canvas.surface.fill(theme.SKY)
         left, bottom, right, top = camera.region(canvas.rect)
         step = 1 if camera.zoom >= 8 else 5
@@ -91,17 +146,6 @@ class Scenery:
         for y in range(math.floor(bottom / step) * step, math.ceil(top) + 1, step):
             row = camera.to_screen((0, y))[1]
             canvas.surface.fill(theme.GRID if y % 5 else theme.GRID_BOLD, (0, row, _TILE, row >= 0))
-        things = self.world.fixtures_within(*camera.region(canvas.rect.inflate(canvas.px(100), 60)))
-        for thing in sorted(things, key=lambda thing: (not thing.is_zone, thing.top)):
-            if thing.is_zone:
-                self._draw_zone(canvas, camera, thing)
-            elif not thing.moves:
-                self._draw_solid(canvas, thing, _outline(thing, camera), camera.zoom)
-            elif path := thing.blueprint.path:
-                stops = [camera.to_screen(Vec2d(*thing.home[:2]) + stop) for stop in path]
-                for a, b in pairwise(stops):
-                    canvas.dashes(a, b, _ROCK)
-        self._draw_signs(canvas, camera)
 
     def _draw_signs(self, canvas: Canvas, camera: Camera) -> None:
         # Signs shrink with the world, or they would bury it when zoomed out.
@@ -118,13 +162,13 @@ class Scenery:
                 at = x, y + lettering.px(27 + 22 * line)
                 lettering.text(note, at, 17, theme.MUTED, anchor="center", width=widest)
 
-    def _draw_zone(self, canvas: Canvas, camera: Camera, zone: Thing) -> None:
+    def _draw_zone(self, canvas: Canvas, camera: Camera, zone: Thing, faint: bool = False) -> None:
         known = next((tag for tag in _ZONE_COLORS if tag in zone.tags), None)
         color = _ZONE_COLORS[known] if known else _ICE if zone.friction < 1 else (170, 150, 230)
         points = _outline(zone, camera)
         layer = pygame.Surface(canvas.rect.size, pygame.SRCALPHA)
         opacity = {"pit": 235, "hazard": 150, "water": 110}.get(known or "", 48)
-        Canvas(layer, canvas.scale).polygon(points, (*color, opacity))
+        Canvas(layer, canvas.scale).polygon(points, (*color, opacity // 2 if faint else opacity))
         if known == "hazard":
             layer.blit(_stripes(), (0, 0), special_flags=pygame.BLEND_RGBA_MULT)
         canvas.surface.blit(layer, (0, 0))
@@ -139,22 +183,11 @@ class Scenery:
             )
 
     def _draw_solid(self, canvas: Canvas, thing: Thing, points: list[Point], zoom: int) -> None:
-        color = _ROCK
-        if thing.is_prop:
-            color = mix(_WOOD, (96, 92, 104), min(thing.blueprint.mass / 400, 1))
-        elif "hazard" in thing.tags:
-            color = _ZONE_COLORS["hazard"]
-        elif thing.friction < 1:
-            color = mix(_ROCK, _ICE, 0.6)
-        elif thing.moves:
-            color = 66, 128, 134
-        elif thing.top < math.inf:
-            color = mix(theme.GRID_BOLD, _ROCK, min(0.3 + thing.top / 2, 1))
+        color = _color_of(thing)
         edge = mix(color, theme.TEXT, 0.5)
         canvas.polygon(points, mix(color, theme.SKY, 0.4) if thing.one_way else color)
         for a, b in edges(points):
-            facing_up = a[0] - b[0] > 0.1 * abs(a[1] - b[1])
-            if facing_up or thing.moves or not self._side_view:
+            if _faces_up(a, b) or thing.moves or not self._side_view:
                 canvas.line(a, b, edge, 2)
             elif thing.one_way and a[0] < b[0]:
                 canvas.dashes(a, b, edge, 1)
@@ -173,6 +206,9 @@ class Scenery:
         points = [camera.to_screen(p) for p in thing.placed(thing.blueprint.points, (x, y, angle))]
         if radius:
             points = circle_points(center, radius, 28)[::-1]
+        if self._artwork and self._artwork.draw_rider(canvas.surface, camera, thing, (x, y, angle)):
+            canvas.outline(points, mix(_color_of(thing), theme.TEXT, 0.5), 1)
+            return
         self._draw_solid(canvas, thing, points, camera.zoom)
         if radius:  # A spoke shows it turning.
             rim = center[0] + radius * math.cos(angle), center[1] - radius * math.sin(angle)
@@ -205,6 +241,24 @@ class Scenery:
                     for side in (-1, 1):
                         tail = px - (vx + side * vy) * size, py + (vy - side * vx) * size
                         canvas.line(tip, tail, theme.WARNING)
+
+
+def _color_of(thing: Thing) -> Color:
+    if thing.is_prop:
+        return mix(_WOOD, (96, 92, 104), min(thing.blueprint.mass / 400, 1))
+    if "hazard" in thing.tags:
+        return _ZONE_COLORS["hazard"]
+    if thing.friction < 1:
+        return mix(_ROCK, _ICE, 0.6)
+    if thing.moves:
+        return 66, 128, 134
+    if thing.top < math.inf:
+        return mix(theme.GRID_BOLD, _ROCK, min(0.3 + thing.top / 2, 1))
+    return _ROCK
+
+
+def _faces_up(a: Point, b: Point) -> bool:
+    return a[0] - b[0] > 0.1 * abs(a[1] - b[1])
 
 
 def _outline(thing: Thing, camera: Camera) -> list[Point]:

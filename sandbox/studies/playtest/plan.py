@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from sandbox.files.problems import SandboxError
 from sandbox.files.text import read_bytes, read_text, write_atomically
-from sandbox.simulation.acts import level_from
+from sandbox.levels.reading import level_name, read_level
 from sandbox.simulation.playback import changed_files
 from sandbox.simulation.recording import plain_tuning
 from sandbox.simulation.session import Session, check_tick_rate
@@ -42,6 +42,7 @@ class Draft(NamedTuple):
     plan: Plan
     files: dict[str, str]  # The frozen workspace: each file's text, by its path.
     data: dict[str, bytes]  # Whatever else is in modules/, which modules may read.
+    notes: tuple[str, ...] = ()  # What was guessed about the level.
 
     def freeze(self, folder: Path) -> Results:
         for name, data in (
@@ -67,8 +68,8 @@ def draft(workspace: Workspace, characters: Sequence[str], level: str, rules: Ru
     if not 2 <= len(characters) <= MOST_CANDIDATES:
         raise SandboxError(f"name from 2 to {MOST_CANDIDATES} characters to compare")
     level_path, library = workspace.find("level", level), Library(workspace.modules)
-    files = {_LEVEL: read_text(level_path)}
-    things = level_from(files[_LEVEL], level_path).things
+    course = read_level(level_path)
+    files, things = {_LEVEL: course.text}, course.level.things
     if not any(thing.kind == "zone" and "goal" in thing.tags for thing in things):
         raise SandboxError("has no zone tagged goal, so no run could finish", level_path)
     for problem in library.problems:
@@ -86,7 +87,7 @@ def draft(workspace: Workspace, characters: Sequence[str], level: str, rules: Ru
     names = [candidate.name for candidate in candidates]
     plan = Plan(
         created=datetime.now().astimezone().isoformat(timespec="seconds"),
-        level_name=level_path.stem,
+        level_name=level_name(level_path),
         level=files[_LEVEL],
         level_sha256=_digest(files[_LEVEL]),
         modules=library.hashes,
@@ -96,7 +97,7 @@ def draft(workspace: Workspace, characters: Sequence[str], level: str, rules: Ru
         orders=balanced_orders(random.sample(names, len(names))),
         **rules._asdict(),
     )
-    return Draft(plan, files, _data_files(workspace))
+    return Draft(plan, files, _data_files(workspace), course.level.notes)
 
 
 def _data_files(workspace: Workspace) -> dict[str, bytes]:

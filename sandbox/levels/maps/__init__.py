@@ -1,0 +1,1 @@
+"""Tiled and LDtk maps. `importing` holds the order of the steps."""

@@ -1,0 +1,1 @@
+"""Tiled's maps, tilesets and templates, in XML and in JSON."""
