@@ -48,7 +48,8 @@ def as_tmx(cells: list[int]) -> str:
     data = base64.b64encode(zlib.compress(struct.pack(f"<{len(cells)}I", *cells))).decode()
     return (
         f'<map width="{SIZE}" height="{SIZE}" tilewidth="16" tileheight="16">{TILESET}'
-        f'<layer name="walls"><data encoding="base64" compression="zlib">{data}</data></layer></map>'
+        f'<layer name="walls"><data encoding="base64" compression="zlib">{data}</data>'
+        "</layer></map>"
     )
 
 
@@ -68,7 +69,7 @@ def as_ldtk(cells: list[int]) -> str:
 
 def seconds_to_open(workspace: Path, level: Path) -> float:
     """Time the whole command, from starting Python to the end of the first tick."""
-    command = [sys.executable, CHECKOUT / "main.py", "run", "--workspace", workspace]
+    command = [sys.executable, str(CHECKOUT / "main.py"), "run", f"--workspace={workspace}"]
     start = time.perf_counter()
     subprocess.run([*command, "--level", level, "--ticks", "1"], check=True, capture_output=True)
     return time.perf_counter() - start
@@ -81,6 +82,7 @@ def main() -> None:
         "cave.ldtk": as_ldtk(cave),
         "cave_with_slopes.tmx": as_tmx(with_slopes(cave)),
         "noise.tmx": as_tmx(noise()),
+        "noise_with_slopes.tmx": as_tmx(with_slopes(noise())),
     }
     with tempfile.TemporaryDirectory() as scratch:
         folder = write_workspace(Path(scratch), solids=200)

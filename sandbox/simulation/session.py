@@ -131,7 +131,7 @@ class Session:
 
     def _depend_on(self, files: Iterable[Path]) -> None:
         """Note all that the level is read from: a map has tilesets, images and a sidecar."""
-        self.level_files = frozenset({split_choice(self.level_path)[0], *files})
+        self.level_files = frozenset(files)
         self._level_folders = sorted({path.parent for path in self.level_files})
 
     @property

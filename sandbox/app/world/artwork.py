@@ -20,10 +20,12 @@ class Artwork:
         self._pictures = Pictures()
         self._layers = [_IndexedLayer(layer) for layer in art.layers]
 
-    def draw_beneath(self, surface: pygame.Surface, camera: Camera) -> None:
-        """Draw the map's background colour, and patches for the pictures that are missing."""
+    def draw_background(self, surface: pygame.Surface) -> None:
         if self._art.background and self._art.saved_at:
             surface.fill(self._art.background[:3])
+
+    def draw_stand_ins(self, surface: pygame.Surface, camera: Camera) -> None:
+        """Draw faint patches for the pictures that are missing."""
         self._draw_layers(surface, camera, present=False)
 
     def draw(self, surface: pygame.Surface, camera: Camera) -> bool:

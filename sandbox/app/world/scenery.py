@@ -99,7 +99,9 @@ class Scenery:
         self, canvas: Canvas, camera: Camera, art: Artwork, zones: list[Thing], solids: list[Thing]
     ) -> None:
         """Art covers the plain solids, so their edges and the zones go over it."""
-        art.draw_beneath(canvas.surface, camera)
+        art.draw_background(canvas.surface)
+        if not self._side_view:  # From the side, they would be taken for ground.
+            art.draw_stand_ins(canvas.surface, camera)
         self._draw_solids(canvas, camera, solids)
         covered = art.draw(canvas.surface, camera)
         for zone in zones:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import shapely
 
+from sandbox.files.problems import SandboxError
 from sandbox.levels.art import ArtLayer, Cells, Frame, Pixel, Sprite
 from sandbox.levels.maps import merging
 from sandbox.levels.maps.meanings import Meanings, Verdict
@@ -16,6 +17,7 @@ from sandbox.levels.maps.sketch import Figure, Item, Layer, Sketch, extent_of
 from sandbox.levels.model import View
 from sandbox.levels.toml_level import refuse_crowds
 
+MAX_TILE_SHAPES = 500_000  # That do not fill their cell.
 _LINE_WIDTH = 1 / 16  # Tiles.
 _NEARLY = 1 / 32  # Tiles. A shape drawn by hand this close to its tile's edge was meant to meet it.
 _RUNG = 1 / 8  # Tiles.
@@ -61,6 +63,7 @@ class _Gatherer:
         self._sketch, self._view, self._meanings = sketch, view, meanings
         self._roles = Roles(sketch, view)
         self._found = Gathered()
+        self._tile_shapes = 0
         self._names: Counter[str] = Counter()
         self._whole: dict[Role, dict[_Lattice, dict[int, list[int]]]] = defaultdict(dict)
         self._shaped: dict[Role, list[merging.Ring]] = defaultdict(list)
@@ -123,13 +126,20 @@ class _Gatherer:
             filled = self._whole[role].setdefault(layer.cells[1:], {})
             for row, line in rows.items():
                 filled.setdefault(row, []).extend(c for c, n in line.items() if n in numbers)
-        refuse_crowds(0, sum(counts[n] for n in loose if layer.tiles[n].sprites), self._sketch.path)
+        self._count(sum(counts[number] * len(rings) for number, rings in shaped.items()))
+        refuse_crowds(0, sum(counts[number] for number in loose), self._sketch.path)
         for number, (left, top) in _places(layer.cells, loose | shaped.keys()):
             if number in loose:
                 self._take_object(_moved(layer.tiles[number], left, top), layer)
             for role, ring in shaped.get(number, ()):
                 self._shaped[role].append([(left + x, top + y) for x, y in ring])
         return stamps
+
+    def _count(self, shapes: int) -> None:
+        self._tile_shapes += shapes
+        if self._tile_shapes > MAX_TILE_SHAPES:
+            cause = f"has more than the limit of {MAX_TILE_SHAPES:,} collision shapes on its tiles"
+            raise SandboxError(cause, self._sketch.path)
 
     def _parts(self, item: Item, layer: Layer) -> list[tuple[Role, Figure]]:
         parts = []

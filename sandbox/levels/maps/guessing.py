@@ -2,7 +2,7 @@
 
 from sandbox.files.text import find_name
 from sandbox.levels.maps.meanings import Meanings
-from sandbox.levels.maps.names import mentions
+from sandbox.levels.maps.names import mentions, usual_meaning
 from sandbox.levels.maps.sidecar import Sidecar
 from sandbox.levels.maps.sketch import Layer, Sketch
 from sandbox.levels.model import View
@@ -23,11 +23,11 @@ def guess_view(sketch: Sketch, sidecar: Sidecar) -> tuple[View, str]:
     if mentions(titles, "platformer sidescroller"):
         return View.SIDE, "from its name"
     meanings = Meanings(View.SIDE, sidecar)
-    filled = [layer for layer in sketch.layers if layer.tiles or layer.objects]
+    filled = [layer for layer in sketch.layers if layer.items]
     for layer in filled:
-        if _coverage(layer, sketch) > _NEARLY_ALL and _is_floor(layer, meanings):
+        if _coverage(layer, sketch) > _NEARLY_ALL and _is_floor(layer):
             return View.TOP_DOWN, f"{layer.name} covers the map like a floor"
-    items = [item for layer in filled for item in (*layer.tiles.values(), *layer.objects)]
+    items = [item for layer in filled for item in layer.items]
     layer_names = [layer.name for layer in filled]
     labels = {label for item in items for label in (item.label, item.tile)}
     for name in (*layer_names, *sorted(name for label in labels for name in label.names)):
@@ -64,16 +64,16 @@ def _likeness_to_ground(layer: Layer, sketch: Sketch) -> tuple[bool, bool, int]:
 
 def _unknown(layers: list[Layer], meanings: Meanings) -> list[Layer]:
     def has_unknown(layer: Layer) -> bool:
-        items = *layer.tiles.values(), *layer.objects
-        return any(meanings.of(item, layer).source == "nothing" for item in items)
+        return any(meanings.of(item, layer).source == "nothing" for item in layer.items)
 
     return list(filter(has_unknown, layers))
 
 
-def _is_floor(layer: Layer, meanings: Meanings) -> bool:
-    return any(meanings.of(tile, layer).meaning == "ground" for tile in layer.tiles.values()) and (
-        not layer.is_int_grid or any(mentions(t.tile.names, "floor") for t in layer.tiles.values())
-    )
+def _is_floor(layer: Layer) -> bool:
+    if layer.is_int_grid:
+        return any(mentions(item.tile.names, "floor") for item in layer.items)
+    named = usual_meaning([layer.name])
+    return not layer.is_backdrop and named is not None and named[0] == "ground"
 
 
 def _coverage(layer: Layer, sketch: Sketch) -> float:

@@ -27,6 +27,7 @@ class Meanings:
         """`assumed` names layers to take as solid, where nothing else is said."""
         self._view, self._sidecar, self._assumed = view, sidecar, assumed
         self._verdicts: dict[Label, Verdict | None] = {}
+        self._marking: dict[int, bool] = {}
 
     def of(self, item: Item, layer: Layer, shape: Label | None = None) -> Verdict:
         """The nearest label decides: a shape's, an object's, a tile's, a layer's, a group's."""
@@ -41,6 +42,8 @@ class Meanings:
             around = [Verdict("art", layer.name if layer.labels else "")]
         if around and around[0].meaning == "art":  # A wall's tile in the background is no wall.
             of_tile = [verdict for verdict in of_tile if verdict.source == "sidecar"]
+        if around and around[0].source == "name" and self._marks_its_solids(layer, around[0]):
+            around = []
         verdict = _nearest([*own, *of_tile, *around[:1]])
         is_floor = verdict and verdict.meaning == "ground" and self._view is View.TOP_DOWN
         if item.shapes and (verdict is None or is_floor):
@@ -49,6 +52,14 @@ class Meanings:
             return Verdict("solid", layer.name, source="assumed")
         name = (*item.label.names, *item.tile.names, layer.name)[0]
         return verdict or Verdict("art", name, source="nothing")
+
+    def _marks_its_solids(self, layer: Layer, verdict: Verdict) -> bool:
+        """Where properties say which of the "Ground" is solid, the rest of it is scenery."""
+        if verdict.meaning == "ground" and id(layer) not in self._marking:
+            labels = {label for item in layer.items for label in (item.label, item.tile)}
+            stated = (_guessed(Label(properties=label.properties)) for label in labels)
+            self._marking[id(layer)] = any(v and v.meaning == "solid" for v in stated)
+        return self._marking.get(id(layer), False)
 
     def _said(self, *labels: Label) -> list[Verdict]:
         for label in labels:

@@ -13,6 +13,7 @@ import shapely
 from sandbox.levels.art import Pixel
 
 MOST_CORNERS = 24
+_MOST_WELDED = 80_000  # Corners. So many take about a second.
 _GRID = 1 / 64  # Pixels. Corners that are closer than this become one.
 
 Ring = Sequence[Pixel]  # Clockwise on the map, where y is down.
@@ -99,15 +100,43 @@ def columns(rows: Mapping[int, Iterable[int]]) -> list[Ring]:
 def weld(shaped: Sequence[Ring], whole: Sequence[Ring]) -> tuple[list[Ring], list[Ring]]:
     """Join tiles' own shapes to each other and to the outlines that they touch.
 
-    Return what that makes, and the outlines that were left alone.
+    Return what that makes, and the outlines that were left alone. Where it would take seconds,
+    the shapes stay as they are, lying flush.
     """
-    if not shaped:
-        return [], list(whole)
+    shaped = _joined_slabs(shaped)
+    if not shaped or sum(map(len, shaped)) > _MOST_WELDED:
+        return shaped, list(whole)
     shapes, blocks = shapely.make_valid(polygons(shaped)), polygons(whole)
     touched = set(shapely.STRtree(blocks).query(shapes, "intersects")[1].tolist())
+    if sum(map(len, shaped)) + sum(len(whole[index]) for index in touched) > _MOST_WELDED:
+        return shaped, list(whole)
     union = shapely.union_all([*shapes, *(blocks[index] for index in sorted(touched))])
     alone = [ring for index, ring in enumerate(whole) if index not in touched]
     return list(_simple_rings(shapely.set_precision(union, _GRID))), alone
+
+
+def _joined_slabs(rings: Sequence[Ring]) -> list[Ring]:
+    """Join upright boxes that lie end to end, as the tiles of a thin platform do.
+
+    >>> _joined_slabs([[(0, 0), (2, 0), (2, 1), (0, 1)], [(2, 0), (4, 0), (4, 1), (2, 1)]])
+    [[(0, 0), (4, 0), (4, 1), (0, 1)]]
+    """
+    joined: list[Ring] = []
+    spans: dict[tuple[float, float], list[tuple[float, float]]] = defaultdict(list)
+    for ring in rings:
+        xs, ys = (sorted(set(values)) for values in zip(*ring, strict=True))
+        if (len(xs), len(ys), len(set(ring))) == (2, 2, 4):
+            spans[ys[0], ys[1]].append((xs[0], xs[1]))
+        else:
+            joined.append(ring)
+    for (top, bottom), row in spans.items():
+        slabs: list[list[float]] = []
+        for left, right in sorted(row):
+            if not slabs or left > slabs[-1][1]:
+                slabs.append([left, right])
+            slabs[-1][1] = max(slabs[-1][1], right)
+        joined += [[(a, top), (b, top), (b, bottom), (a, bottom)] for a, b in slabs]
+    return joined
 
 
 def mended(ring: Ring, most_corners: int) -> list[Ring]:
@@ -131,7 +160,7 @@ def polygons(rings: Sequence[Ring]) -> Any:
 def _simple_rings(area: shapely.Geometry, most_corners: int = MOST_CORNERS) -> Iterator[Ring]:
     waiting = [area]
     while waiting:
-        for part in shapely.get_parts(waiting.pop().simplify(_GRID / 2)):
+        for part in shapely.get_parts(shapely.simplify(waiting.pop(), _GRID / 2)):
             if isinstance(part, shapely.MultiPolygon):
                 waiting.append(part)
             elif isinstance(part, shapely.Polygon) and part.area > _GRID**2:

@@ -11,7 +11,7 @@ NAMES = (
     ("art", "light overlay fringe waterfall nocollision nocollide nonsolid"),
     ("art", "enemy enemies mob monster npc boss spawner coin gem item pickup collectible camera"),
     ("hazard", "hazard spike lava acid death deadly kill killzone damage hurt danger trap"),
-    ("hazard", "thorn saw donttouch"),
+    ("hazard", "thorn saw bomb donttouch"),
     ("mover", "moving mover elevator lift"),
     ("one-way", "oneway semisolid jumpthrough jumpthru passthrough dropthrough"),
     ("ladder", "ladder climb vine rope"),

@@ -62,7 +62,7 @@ def meanings(found: Gathered) -> Iterator[str]:
 def unused_overrides(sketch: Sketch, sidecar: Sidecar) -> Iterator[str]:
     if not sidecar.meanings:
         return
-    items = [item for layer in sketch.layers for item in (*layer.tiles.values(), *layer.objects)]
+    items = [item for layer in sketch.layers for item in layer.items]
     labels = {label for layer in sketch.layers for label in layer.labels}
     labels |= {label for i in items for label in (i.label, i.tile, *(s.label for s in i.shapes))}
     names = {spelling(name): name for label in labels for name in names_for_sidecar(label)}

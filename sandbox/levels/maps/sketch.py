@@ -73,6 +73,10 @@ class Layer:
     is_int_grid: bool = False
 
     @property
+    def items(self) -> list[Item]:
+        return [*self.tiles.values(), *self.objects]
+
+    @property
     def cell_count(self) -> int:
         return sum(map(len, self.cells.rows.values()))
 
