@@ -4,6 +4,7 @@ import pygame
 import pytest
 from PIL import Image
 
+from sandbox.app.commands import Commands
 from sandbox.app.drawing.canvas import Canvas
 from sandbox.app.window import Window
 from sandbox.app.world.camera import Camera
@@ -162,3 +163,18 @@ def test_saving_any_of_a_maps_files_reloads_it_around_the_player(editor):
         editor.save("map.tmx.toml", "scale = 2")
         until(lambda: stage.world.bounds.width == 16)
         assert tuple(motor.position) == pytest.approx((10, -6), abs=1e-4) and not session.warnings
+
+
+def test_the_level_and_view_keys_go_to_maps_and_back_to_a_chosen_level(editor):
+    editor.save("configs/levels/town.tmx", editor.tmx(editor.layer("floor", ROOM)).read_text())
+    editor.save("configs/levels/town.tmx.toml", 'view = "top-down"')
+    levels = [editor.ldtk_level(name, editor.int_grid("Walls", ROOM)) for name in "AB"]
+    session = Session(editor.folder, f"{editor.save('game.ldtk', {'levels': levels})}#B")
+    commands, told = Commands(session), []
+    session.on_level_notes = told.extend
+    assert commands.next_level() == "Level: playground (side)"
+    assert [commands.next_level() for _ in "12"] == [
+        "Level: town (top-down)",
+        "Level: game#B (side)",
+    ]
+    assert commands.switch_view() == "Level: town (top-down)" and "[meanings]" in told

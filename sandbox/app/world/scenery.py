@@ -44,11 +44,7 @@ class Scenery:
 
     def draw(self, canvas: Canvas, camera: Camera, alpha: float) -> None:
         """Draw the world as it was `alpha` of the way through the last tick."""
-        (left, top), (width, height) = camera.origin, canvas.rect.size
-        for column in range(-left // _TILE, (width - left) // _TILE + 1):
-            for row in range(-top // _TILE, (height - top) // _TILE + 1):
-                tile = self._tile(camera.zoom, canvas.scale, column, row)
-                canvas.surface.blit(tile, (left + column * _TILE, top + row * _TILE))
+        canvas.surface.fblits(self._tiles_over(canvas.rect, camera, canvas.scale))
         region = camera.region(canvas.rect)
         lively = [self._lively[index] for index in self._lively_grid.within(*region)]
         for thing in (*lively, *self.world.props_within(*region)):
@@ -61,13 +57,26 @@ class Scenery:
         """Put whatever has been drawn in `rect` under water, where there is water."""
         for zone in self.world.fixtures_within(*camera.region(rect)):
             if zone.is_zone and "water" in zone.tags:
-                # The water's own colour over the sky, so that only what is in it changes.
+                # The scenery again, half seen, so that only what is in front of it changes.
                 wash = pygame.Surface(rect.size, pygame.SRCALPHA)
                 points = [(x - rect.x, y - rect.y) for x, y in _outline(zone, camera)]
-                Canvas(wash, canvas.scale).polygon(
-                    points, (*mix(theme.SKY, _WATER, 110 / 255), 110)
-                )
+                Canvas(wash, canvas.scale).polygon(points, (255, 255, 255, 110))
+                wash.fblits(self._tiles_over(rect, camera, canvas.scale), pygame.BLEND_RGB_MULT)
                 canvas.surface.blit(wash, rect)
+
+    def _tiles_over(
+        self, rect: pygame.Rect, camera: Camera, scale: float
+    ) -> list[tuple[pygame.Surface, Point]]:
+        """Return the tiles that cover a part of the window, each with its place in that part."""
+        left, top = camera.origin[0] - rect.x, camera.origin[1] - rect.y
+        return [
+            (
+                self._tile(camera.zoom, scale, column, row),
+                (left + column * _TILE, top + row * _TILE),
+            )
+            for column in range(-left // _TILE, (rect.width - left) // _TILE + 1)
+            for row in range(-top // _TILE, (rect.height - top) // _TILE + 1)
+        ]
 
     def _tile(self, zoom: int, scale: float, column: int, row: int) -> pygame.Surface:
         key = zoom, scale, column, row

@@ -145,7 +145,8 @@ def mended(ring: Ring, most_corners: int) -> list[Ring]:
 
 
 def thickened(line: Ring, width: float) -> list[Ring]:
-    area = shapely.LineString(line).buffer(width / 2, cap_style="flat", join_style="mitre")
+    path = shapely.set_precision(shapely.LineString(line), _GRID)  # Drops steps of no length.
+    area = shapely.buffer(path, width / 2, cap_style="flat", join_style="mitre")
     return list(_simple_rings(area))
 
 
