@@ -37,7 +37,7 @@ def read_level(path: Path, choice: str | None = None, sources: Sources | None = 
     if path.suffix.lower() in _EDITORS_SUFFIXES:
         from sandbox.levels.maps.importing import import_map  # Shapely is slow to import.
 
-        with _collector_paused():
+        with collector_paused():
             level = import_map(path, choice, sources)
             return Reading(level, level_as_toml(level))
     if choice:
@@ -47,7 +47,7 @@ def read_level(path: Path, choice: str | None = None, sources: Sources | None = 
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """A large map is millions of small objects. Searching them for cycles doubles the wait."""
     was_enabled = gc.isenabled()
     gc.disable()

@@ -12,7 +12,7 @@ from typing import Any
 from sandbox.files.problems import Problem, SandboxError
 from sandbox.levels.maps.sources import Sources
 from sandbox.levels.model import Level
-from sandbox.levels.reading import Reading, read_level, split_choice
+from sandbox.levels.reading import Reading, collector_paused, read_level, split_choice
 from sandbox.motor.engine import Engine
 from sandbox.simulation.acts import Act, Kind, level_from, perform, remember_level
 from sandbox.simulation.stage import Stage
@@ -44,6 +44,7 @@ class Player:
 class Session:
     """`engine`, `character`, `settings` and `tuning` are those of the player being followed."""
 
+    @collector_paused()
     def __init__(
         self,
         workspace: str | Path = ".",
@@ -224,6 +225,7 @@ class Session:
         self._file_problems.pop(path, None)
         self.on_level_notes(reading.level.notes)
 
+    @collector_paused()
     def _take_level(self, kind: Kind, reading: Reading) -> None:
         remember_level(*reading)
         self.act(Act(kind, reading.text))

@@ -26,6 +26,7 @@ class Survey:
     def __init__(self, sketch: Sketch, view: View, pieces: Sequence[Piece]) -> None:
         self._sketch, self._view = sketch, view
         self._pieces = [p for p in pieces if _ends_a_run(p) or p.role.kind != "zone"]
+        self._windows: dict[Extent, _Window] = {}
 
     def scale_and_spawn(self, marker: Marker | None, scale: float | None) -> tuple[float, Pixel]:
         """Return the metres a tile, unless they are given, and where the character starts."""
@@ -71,9 +72,13 @@ class Survey:
             first = max(min(int(at // size) - _WINDOW // 2, high - _WINDOW), low)
             spans.append(range(first, min(first + _WINDOW, high)))
         (width, height), (columns, rows) = self._sketch.tile, spans
-        seen = columns.start * width, rows.start * height, columns.stop * width, rows.stop * height
-        near = [piece for piece, box in self._boxes if _meet(box, Extent(*seen))]
-        return _Window(columns, rows, self._sketch.tile, self._view, near)
+        seen = Extent(
+            columns.start * width, rows.start * height, columns.stop * width, rows.stop * height
+        )
+        if seen not in self._windows:
+            near = [piece for piece, box in self._boxes if _meet(box, seen)]
+            self._windows[seen] = _Window(columns, rows, self._sketch.tile, self._view, near)
+        return self._windows[seen]
 
     @cached_property
     def _boxes(self) -> list[tuple[Piece, Extent]]:
