@@ -97,7 +97,12 @@ def test_every_command_in_the_manual_runs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     monkeypatch.setattr(display, "frames", lambda: iter([1 / 60] * 2))  # Then the window closes.
-    scripts = [block for name in PAGES if name != "README.md" for block in blocks(name, "sh")]
+    scripts = [
+        block
+        for name in PAGES
+        if name not in ("README.md", "docs/maps.md")
+        for block in blocks(name, "sh")
+    ]
     for line in "".join(scripts).splitlines():
         program, *arguments = shlex.split(line, comments=True)
         assert (program, main(arguments)) == ("movement-sandbox", 0), line
@@ -111,7 +116,7 @@ def test_the_controls_example_loads(tmp_path):
 
 
 def test_no_example_goes_untested():
-    """CI runs the README's commands, and `tests/levels` the map's sidecar."""
+    """CI runs the README's commands, and `tests/levels` the examples of maps."""
     counts = {
         (name, language): len(found)
         for name in PAGES
@@ -125,6 +130,7 @@ def test_no_example_goes_untested():
         ("docs/embedding.md", "python"): 1,
         ("docs/files.md", "toml"): 2,
         ("docs/files.md", "text"): 1,
+        ("docs/maps.md", "toml"): 1,
         ("docs/modules.md", "python"): 1,
     }
 

@@ -7,7 +7,6 @@ from sandbox.app.commands import Commands
 from sandbox.app.drawing.canvas import Canvas
 from sandbox.app.drawing.theme import ModeColors
 from sandbox.app.input.devices import Devices
-from sandbox.app.input.prompts import key_label
 from sandbox.app.lessons.card import LessonCard
 from sandbox.app.panels import bars, contenders, pad_monitor, plots, timeline_bar, tuning
 from sandbox.app.panels.contenders import ContendersPanel
@@ -21,8 +20,6 @@ from sandbox.app.panels.tuning_cursor import TuningCursor
 from sandbox.app.transport import Transport
 from sandbox.app.world.ghost_paths import draw_ghost
 from sandbox.app.world.scene import Scene
-from sandbox.files.problems import shorten
-from sandbox.levels.reading import level_name
 from sandbox.simulation.session import Session
 
 TEXT_SIZES = 0.7, 2.0
@@ -73,60 +70,57 @@ class Screen:
 
     def draw(self, surface: pygame.Surface, alpha: float, dt: float) -> None:
         canvas = self._canvas_on(surface)
-        px, paused, player = canvas.px, self._transport.paused, self._session.engine.player
-        inside = canvas.rect.inflate(-px(20), -2 * px(bars.HEIGHT + 10))
+        px, paused = canvas.px, self._transport.paused
         # While paused, the timeline's controls take the place of the character's.
-        strips = Canvas(surface, min(canvas.scale, canvas.rect.width / timeline_bar.LEAST_WIDTH))
-        timeline = pygame.Rect(0, 0, canvas.rect.width, self.timeline.height(strips))
+        strip = Canvas(surface, min(canvas.scale, canvas.rect.width / timeline_bar.LEAST_WIDTH))
+        timeline = pygame.Rect(0, 0, canvas.rect.width, self.timeline.height(strip))
         timeline.bottom = canvas.rect.bottom - (0 if paused else px(bars.HEIGHT))
+        inside = canvas.rect.inflate(-px(20), -2 * px(bars.HEIGHT + 10))
         inside.height = timeline.top - px(4) - inside.y
+        self.covered = [timeline]
         if self.explanation.is_open:
-            window = self.explanation.window
-            self._draw_world(canvas, window if window.height > px(60) else inside, alpha, dt)
-            self._draw_bars(canvas)
-            self.timeline.draw(strips, timeline, player)
-            self.explanation.draw(canvas, inside)
-            self.covered, self.contenders.rect = [canvas.rect], pygame.Rect()
-            return
+            self._draw_explanation(canvas, inside, alpha, dt)
+        else:
+            self._draw_middle(canvas, inside, alpha, dt)
+            self._draw_overlay(canvas, inside)
+            self._draw_side(canvas, inside, dt)
+        tuning_prompts = self.cursor.prompts() if self.tuning.is_open else []
+        self.covered += bars.draw_status(canvas, self._session, self._devices, tuning_prompts)
+        self.timeline.draw(strip, timeline, self._session.engine.player)
+
+    def _draw_explanation(self, canvas: Canvas, area: pygame.Rect, alpha: float, dt: float) -> None:
+        window = self.explanation.window
+        self._draw_world(canvas, window if window.height > canvas.px(60) else area, alpha, dt)
+        self.explanation.draw(canvas, area)
+        self.covered.append(area)
+
+    def _draw_middle(self, canvas: Canvas, inside: pygame.Rect, alpha: float, dt: float) -> None:
+        """Between the side panels: cards at the top, figures and plots below, and the players."""
+        px = canvas.px
         left = px(contenders.WIDTH + 10) if self.overlay_on else 0
         right = px(tuning.WIDTH + 10) if self._has_side_panel else 0
-        middle = pygame.Rect(inside.x + left, inside.y, inside.width - left - right, inside.height)
-        cards = self.notices.render(canvas.scale, middle, with_warnings=self.overlay_on)
-        above = cards.get_height() if cards else 0
-        forecasting = self.tuning.is_open and not paused
-        figures = self.forecast.height(canvas, middle.width) if forecasting else 0
-        plotted = self.plots.rows(canvas, middle.width) if self.plots_on or forecasting else 0
-        below = figures + px(plots.HEIGHT) * plotted
-        free = pygame.Rect(
-            middle.x, middle.y + above, middle.width, max(middle.height - above - below, px(80))
-        )
+        area = pygame.Rect(inside.x + left, inside.y, inside.width - left - right, inside.height)
+        cards = self.notices.render(canvas.scale, area, with_warnings=self.overlay_on)
+        forecasting = self.tuning.is_open and not self._transport.paused
+        figures = self.forecast.height(canvas, area.width) if forecasting else 0
+        plotted = self.plots.rows(canvas, area.width) if self.plots_on or forecasting else 0
+        above, below = cards.get_height() if cards else 0, figures + px(plots.HEIGHT) * plotted
+        free = pygame.Rect(area.x, area.y + above, area.w, max(area.h - above - below, px(80)))
+        foot = pygame.Rect(area.x, area.bottom - below + px(6), area.width, below)
 
         self._draw_world(canvas, free.inflate(0, -px(40)), alpha, dt)
         if forecasting:
             if not self._transport.is_haunting:
                 self.forecast.work()
-            self.forecast.draw_arcs(canvas, self.scene.camera, self.scene.actors[player].at)
-        self.covered = [*self._draw_bars(canvas), timeline]
-        self.timeline.draw(strips, timeline, player)
-        self._draw_overlay(canvas, inside)
-        if cards:
-            self.covered.append(canvas.surface.blit(cards, middle))
-        strip = pygame.Rect(middle.x, middle.bottom - below + px(6), middle.width, below)
-        if figures:
-            self.forecast.draw_figures(canvas, pygame.Rect(strip.topleft, (strip.width, figures)))
+            actor = self.scene.actors[self._session.engine.player]
+            self.forecast.draw_arcs(canvas, self.scene.camera, actor.at)
+            self.forecast.draw_figures(canvas, pygame.Rect(foot.topleft, (foot.width, figures)))
         if plotted:
-            self.plots.draw(canvas, strip.move(0, figures))
+            self.plots.draw(canvas, foot.move(0, figures))
+        if cards:
+            self.covered.append(canvas.surface.blit(cards, area))
+        self.covered.append(foot)
         self.notices.draw_toast(canvas, free)
-        side = pygame.Rect(
-            inside.right - px(tuning.WIDTH), inside.y, px(tuning.WIDTH), inside.height
-        )
-        self._draw_tools(canvas, side, dt)
-        if self.card and (self.tuning.is_open or self.monitor_on):  # It moves under the overlay.
-            top = max(self.contenders.rect.bottom + px(8), inside.y)
-            side = pygame.Rect(inside.x, top, px(contenders.WIDTH), inside.bottom - top)
-        if self.card:
-            self.covered.append(self.card.draw(canvas, side))
-        self.covered += [self.contenders.rect, self.tuning.rect, strip]
 
     def _draw_world(self, canvas: Canvas, free: pygame.Rect, alpha: float, dt: float) -> None:
         scene, transport, engine = self.scene, self._transport, self._session.engine
@@ -148,41 +142,20 @@ class Screen:
             hovering = pointer is not None and pointer[0] < area.x + canvas.px(contenders.WIDTH)
             turn = past.turns.get(self._session.engine.player) if past else None
             self.contenders.draw(canvas, area, hovering or self.tuning.is_open, turn)
+            self.covered.append(self.contenders.rect)
 
-    def _draw_tools(self, canvas: Canvas, area: pygame.Rect, dt: float) -> None:
+    def _draw_side(self, canvas: Canvas, inside: pygame.Rect, dt: float) -> None:
+        px, devices = canvas.px, self._devices
+        area = pygame.Rect(inside.right - px(tuning.WIDTH), inside.y, px(tuning.WIDTH), inside.h)
         self.tuning.draw(canvas, area, dt)
         self.cursor.draw(canvas)
+        self.covered.append(self.tuning.rect)
         if self.monitor_on and not self.tuning.is_open:
-            devices = self._devices
             pad = devices.pad_of(self._session.engine.player) or next(iter(devices.pads), None)
-            self.covered.append(
-                pad_monitor.draw_monitor(canvas, area.topleft, pad, devices.controls.pad)
-            )
-
-    def _draw_bars(self, canvas: Canvas) -> list[pygame.Rect]:
-        session, devices = self._session, self._devices
-        unsaved = " (unsaved)" if session.character.edits else ""
-        playing = [
-            (self._key("v", "F2"), f"{session.stage.world.view} view"),
-            (self._key("b", "F3"), f"{session.engine.body.name} body"),
-            (self._key("n", "F4"), f"character: {shorten(session.character.name, 24)}{unsaved}"),
-            (self._key("l", "F5"), f"level: {shorten(level_name(session.level_path), 24)}"),
-        ]
-        tools = [
-            ("PgDn", "station"),
-            (self._key("r", "Bksp"), "respawn"),
-            (self._key("o", "F6"), "overlay"),
-            (self._key("tab", "F7"), "tune"),
-        ]
-        more = [(self._key("return", "F9"), "pause and rewind"), (self._key("h", "F1"), "help")]
-        if devices.pad_in_use:
-            tools = self.cursor.prompts() if self.tuning.is_open else []
-            more = [(devices.label("back"), "pause"), (devices.label("start"), "menu")]
-        controls = bars.play_prompts(devices, session.engine)
-        return bars.draw_bars(canvas, (playing, tools), (controls, more))
-
-    def _key(self, letter: str, spare: str) -> str:
-        """Name a shortcut. A module may have taken its letter, and a pad has the menu instead."""
-        if self._devices.pad_in_use:
-            return ""
-        return spare if self._devices.uses(pygame.key.key_code(letter)) else key_label(letter)
+            monitor = pad_monitor.draw_monitor(canvas, area.topleft, pad, devices.controls.pad)
+            self.covered.append(monitor)
+        if self.card:
+            if self.tuning.is_open or self.monitor_on:  # It moves under the overlay.
+                top = max(self.contenders.rect.bottom + px(8), inside.y)
+                area = pygame.Rect(inside.x, top, px(contenders.WIDTH), inside.bottom - top)
+            self.covered.append(self.card.draw(canvas, area))

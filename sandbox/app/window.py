@@ -143,7 +143,7 @@ class Window:
     def _take_in_saves(self) -> None:
         for folder in self.session.folders:
             self.watch(folder)
-        self._watcher.follow(self.session.level_files)
+        self._watcher.follow(self.session.level_file.files)
         if not (saved := self._watcher.saved()):
             return
         changed, notices = self.session.reload(saved), self.screen.notices

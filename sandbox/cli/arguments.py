@@ -90,7 +90,7 @@ def _add_workspace_flag(parser: ArgumentParser) -> None:
 def _add_simulation_flags(parser: ArgumentParser) -> None:
     _add_workspace_flag(parser)
     add = parser.add_argument
-    add("--level", default="playground", help="a name or a path; default: playground")
+    add("--level", default="playground", help="a name, a TOML, Tiled or LDtk file, or FILE#LEVEL")
     add("--character", default="default", help="a name or a path; default: default")
     add("--body", help="kinematic or dynamic")
     _add_tuning_flags(parser)

@@ -93,7 +93,7 @@ def _opened(
             print(BORROWED_HINT, file=sys.stderr)
         print_notes(session.stage.world.level.notes)
         session.on_level_notes = print_notes
-        outputs.spare(*session.level_files, session.character.path, arguments.inputs)
+        outputs.spare(*session.level_file.files, session.character.path, arguments.inputs)
         yield (
             session,
             script,

@@ -1,6 +1,5 @@
 """A stage together with the files that it was made from, which may change while it runs."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,11 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from sandbox.files.problems import Problem, SandboxError
-from sandbox.levels.maps.sources import Sources
-from sandbox.levels.model import Level
-from sandbox.levels.reading import Reading, collector_paused, read_level, split_choice
+from sandbox.levels.reading import Reading, collector_paused, split_choice
 from sandbox.motor.engine import Engine
 from sandbox.simulation.acts import Act, Kind, level_from, perform, remember_level
+from sandbox.simulation.level_file import LevelFile, growth, guesses
 from sandbox.simulation.stage import Stage
 from sandbox.workspace.character import Character, all_keys, check_setting
 from sandbox.workspace.controls import Controls
@@ -28,11 +26,6 @@ MAX_PLAYERS = 64
 def check_tick_rate(rate: int) -> None:
     if rate not in TICK_RATES:
         raise SandboxError(f"the tick rate must be a whole number from 30 to 240, not {rate}")
-
-
-def _guesses(level: Level) -> list[str]:
-    """The notes without their counts, which change with every stroke in the editor."""
-    return [re.sub(r"[\d,]+ (tile|object)s?", "", line) for line in level.notes]
 
 
 @dataclass
@@ -61,16 +54,12 @@ class Session:
         if players not in range(1, MAX_PLAYERS + 1):
             raise SandboxError(f"there must be from 1 to {MAX_PLAYERS} players, not {players}")
         self.workspace = Workspace(workspace)
-        self.level_path = (
-            self.workspace.find("level", level) if level_text is None else Path(level).resolve()
-        )
-        sources = Sources()
-        first, self.level_text = (
-            read_level(self.level_path, sources=sources)
-            if level_text is None
-            else Reading(level_from(level_text, self.level_path), level_text)
-        )
-        self._depend_on(sources.files)
+        if level_text is None:
+            self.level_file = LevelFile(self.workspace.find("level", level))
+            first, self.level_text = self.level_file.read()
+        else:
+            self.level_file = LevelFile(Path(level).resolve())
+            first, self.level_text = level_from(level_text, self.level_path), level_text
         self.on_level_notes: Callable[[tuple[str, ...]], None] = lambda notes: None
         self.before_act: Callable[[Act], None] = lambda act: None
         self.library = Library(self.workspace.modules)
@@ -94,6 +83,10 @@ class Session:
     def _is_for_broken_module(self, key: str) -> bool:
         name = key.removeprefix("modules.").rpartition(".")[0]
         return name in self.library.modules and name not in self.library.classes
+
+    @property
+    def level_path(self) -> Path:
+        return self.level_file.path
 
     @property
     def engine(self) -> Engine:
@@ -128,12 +121,7 @@ class Session:
     def folders(self) -> list[Path]:
         """Where a save can change what is running."""
         paths = self.level_path, self.controls.path, *(c.path for c in self._characters_in_play)
-        return [self.workspace.modules, *(path.parent for path in paths), *self._level_folders]
-
-    def _depend_on(self, files: Iterable[Path]) -> None:
-        """Note all that the level is read from: a map has tilesets, images and a sidecar."""
-        self.level_files = frozenset(files)
-        self._level_folders = sorted({path.parent for path in self.level_files})
+        return [self.workspace.modules, *(path.parent for path in paths), *self.level_file.folders]
 
     @property
     def problems(self) -> list[Problem]:
@@ -217,11 +205,9 @@ class Session:
         self.retune()
 
     def open_level(self, path: Path) -> None:
-        sources = Sources()
-        reading = read_level(path, sources=sources)
-        self._take_level("start_level", reading)
-        self.level_path = path
-        self._depend_on(sources.files)
+        file = LevelFile(path)
+        self._take_level("start_level", reading := file.read())
+        self.level_file = file
         self._file_problems.pop(path, None)
         self.on_level_notes(reading.level.notes)
 
@@ -236,7 +222,7 @@ class Session:
         A file that does not load becomes a problem, and its last good version plays on.
         """
         saved = None if paths is None else set(paths)
-        if saved and not saved.isdisjoint(self.level_files):
+        if saved and not saved.isdisjoint(self.level_file.files):
             saved.add(self.level_path)
         rosters = [engine.roster for engine in self.stage.engines]
         failed = [name for roster in rosters for name, seat in roster.seats.items() if seat.failure]
@@ -253,7 +239,8 @@ class Session:
             self.controls.path: self.controls.reread,
         }
         for path, read in readers.items():
-            if saved is None or path in saved or path in retry:
+            is_own_file = path != self.level_path or self.level_file.files
+            if is_own_file and (saved is None or path in saved or path in retry):
                 try:
                     changed += [split_choice(path)[0].name] if read() else []
                     self._file_problems.pop(path, None)
@@ -270,27 +257,14 @@ class Session:
         return bool(keys)
 
     def _reload_level(self) -> bool:
-        sources, old = Sources(), self.stage.world.level
-        try:
-            reading = read_level(self.level_path, sources=sources)
-        except SandboxError:  # The cure may be to make a file that was not wanted before.
-            self._depend_on(self.level_files | sources.files)
-            raise
-        self._depend_on(sources.files)
-        new = reading.level
-        if new == Level() != old:  # Cut, and about to be pasted back.
-            raise SandboxError("is empty, so the last version plays on", self.level_path)
-        if (new, new.art, new.notes) == (old, old.art, old.notes):
+        old = self.stage.world.level
+        if (reading := self.level_file.read_if_changed(old)) is None:
             return False
         places = {engine.player: engine.motor.position for engine in self.stage.playing}
         self._take_level("edit_level", reading)
-        if (
-            old.art
-            and new.art
-            and (growth := new.art.metres_per_pixel / old.art.metres_per_pixel) != 1
-        ):
+        if (scale := growth(old, reading.level)) != 1:
             for player, place in places.items():  # Keep to the same spot on the map.
-                self.act(Act("place", tuple(place * growth), player))
-        if _guesses(new) != _guesses(old):
-            self.on_level_notes(new.notes)
+                self.act(Act("place", tuple(place * scale), player))
+        if guesses(reading.level) != guesses(old):
+            self.on_level_notes(reading.level.notes)
         return True

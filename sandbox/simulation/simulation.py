@@ -61,6 +61,11 @@ class Simulation:
     def warnings(self) -> list[str]:
         return self._session.warnings
 
+    @property
+    def notes(self) -> list[str]:
+        """What was guessed and ignored, if the level is a Tiled or LDtk map."""
+        return list(self._stage.world.level.notes)
+
     def step(self, *commands: Command | Sequence[Command]) -> None:
         """Run one tick, with one command for each player. Players left out do nothing."""
         given: Any = commands

@@ -116,9 +116,7 @@ def _exercise(
     found: Findings,
 ) -> Problem | None:
     """Play with only this module and its needs enabled. Return its failure, if it fails."""
-    classes, enabled = library.classes, {name}
-    while needed := {need for n in enabled & classes.keys() for need in classes[n].needs} - enabled:
-        enabled |= needed
+    classes, enabled = library.classes, library.with_needs([name])
     tuning: dict[str, Any] = {f"modules.{other}.enabled": other in enabled for other in classes}
     stage = _stage(level, library, tuning | {"body.physics": body, "walk.air_control": 1.0})
     engine = stage.engines[0]

@@ -1,14 +1,16 @@
 """What is made of a map with no set-up, and how a sidecar changes that."""
 
 import re
+import shlex
 
 import pytest
 
-from sandbox import SandboxError
+from sandbox import SandboxError, Simulation
 from sandbox.levels.maps.names import NAMES, usual_meaning
 from sandbox.levels.maps.sidecar import MEANINGS
 from sandbox.levels.polygons import bounds_of
 
+from support.programs import sandbox
 from support.rig import CHECKOUT
 
 FLOOR = "...... ...... ...... ######"
@@ -193,3 +195,15 @@ def test_the_manual_has_every_word_and_a_sidecar_that_loads(editor):
     level = editor.ldtk_level("Cellar", editor.int_grid("Trees", "#"))
     editor.save("game.ldtk.toml", sidecar)
     assert editor.read(editor.save("game.ldtk", {"levels": [level]})).view == "top-down"
+
+
+def test_the_manuals_commands_open_maps(editor, tmp_path):
+    page = (CHECKOUT / "docs/maps.md").read_text(encoding="utf-8")
+    editor.tmx(editor.layer("Walls", "###")).rename(tmp_path / "cave.tmx")
+    cellar = editor.ldtk_level("Cellar", editor.int_grid("Walls", "###"))
+    editor.save("world.ldtk", {"levels": [cellar]})
+    for line in re.findall(r"^movement-sandbox (.*)", page, re.MULTILINE):
+        flags = shlex.split(line, comments=True)
+        done = sandbox(*flags, "--ticks", 1, cwd=tmp_path, SDL_VIDEODRIVER="dummy")
+        assert done.returncode == 0 and '"Walls" = "solid"' in done.stderr.replace(":1", "")
+    assert Simulation.load(tmp_path, "cave.tmx").notes

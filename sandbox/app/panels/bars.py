@@ -8,12 +8,48 @@ import pygame
 from sandbox.app.drawing import theme
 from sandbox.app.drawing.canvas import Canvas
 from sandbox.app.input.devices import Devices
+from sandbox.app.input.prompts import key_label
+from sandbox.files.problems import shorten
+from sandbox.levels.reading import level_name
 from sandbox.motor.engine import Engine
 from sandbox.motor.input import CORE_ACTIONS
+from sandbox.simulation.session import Session
 
 HEIGHT = 36
 
 Pairs = Sequence[tuple[str, str]]
+
+
+def draw_status(
+    canvas: Canvas, session: Session, devices: Devices, pad_tools: Pairs
+) -> list[pygame.Rect]:
+    """Draw the main window's two bars."""
+
+    def key(letter: str, spare: str) -> str:
+        """A module may have taken a shortcut's letter, and a pad has the menu instead."""
+        taken = devices.uses(pygame.key.key_code(letter))
+        return "" if devices.pad_in_use else spare if taken else key_label(letter)
+
+    unsaved = " (unsaved)" if session.character.edits else ""
+    playing = [
+        (key("v", "F2"), f"{session.stage.world.view} view"),
+        (key("b", "F3"), f"{session.engine.body.name} body"),
+        (key("n", "F4"), f"character: {shorten(session.character.name, 24)}{unsaved}"),
+        (key("l", "F5"), f"level: {shorten(level_name(session.level_path), 24)}"),
+    ]
+    tools = [("PgDn", "station")] * any(sign.visit for sign in session.stage.world.level.signs)
+    tools += [
+        (key("r", "Bksp"), "respawn"),
+        (key("o", "F6"), "overlay"),
+        (key("tab", "F7"), "tune"),
+    ]
+    more = [(key("return", "F9"), "pause and rewind"), (key("h", "F1"), "help")]
+    if devices.pad_in_use:
+        tools, more = (
+            [*pad_tools],
+            [(devices.label("back"), "pause"), (devices.label("start"), "menu")],
+        )
+    return draw_bars(canvas, (playing, tools), (play_prompts(devices, session.engine), more))
 
 
 def draw_bars(
