@@ -1,12 +1,10 @@
 """The one way in for a level's file, whichever format it is in."""
 
-import gc
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from sandbox.files.collector import collector_paused
 from sandbox.files.problems import SandboxError
 from sandbox.files.text import is_file, read_text
 from sandbox.levels.maps.sources import Sources
@@ -37,6 +35,7 @@ def read_level(path: Path, choice: str | None = None, sources: Sources | None = 
     if path.suffix.lower() in _EDITORS_SUFFIXES:
         from sandbox.levels.maps.importing import import_map  # Shapely is slow to import.
 
+        # A large map is millions of small objects. Searching them for cycles doubles the wait.
         with collector_paused():
             level = import_map(path, choice, sources)
             return Reading(level, level_as_toml(level))
@@ -44,18 +43,6 @@ def read_level(path: Path, choice: str | None = None, sources: Sources | None = 
         raise SandboxError(f"holds only one level, so #{choice} chooses nothing", path)
     text = read_text(path)
     return Reading(parse_level(text, path), text)
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """A large map is millions of small objects. Searching them for cycles doubles the wait."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def split_choice(path: Path) -> tuple[Path, str]:

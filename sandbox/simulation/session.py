@@ -8,8 +8,9 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+from sandbox.files.collector import collector_paused
 from sandbox.files.problems import Problem, SandboxError
-from sandbox.levels.reading import Reading, collector_paused, split_choice
+from sandbox.levels.reading import Reading, split_choice
 from sandbox.motor.engine import Engine
 from sandbox.simulation.acts import Act, Kind, level_from, perform, remember_level
 from sandbox.simulation.level_file import LevelFile, growth, guesses

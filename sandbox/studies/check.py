@@ -55,11 +55,13 @@ def check_workspace(workspace: Workspace) -> Findings:
         _check_character(path, library, found)
     yards = [replace(parse_level(_YARD), view=view) for view in View]
     courses = [(yard, [yard.spawn, (6.5, 6.0), (9.3, 3.5), (-11.6, 9.0)]) for yard in yards]
+    visited: set[object] = set()
     for path in levels.values():
         try:
             level = read_level(path).level
             found.warnings += [f"{path.name}: {warning}" for warning in level.warnings]
-            courses.append((level, _places_with_tags(level)))
+            if places := _places_with_new_tags(level, visited):
+                courses.append((level, places))
         except SandboxError as error:
             found.file_problems.append(error.problem)
 
@@ -101,10 +103,12 @@ def _stage(level: Level, library: Library, tuning: dict[str, Any]) -> Stage:
     return stage
 
 
-def _places_with_tags(level: Level) -> list[tuple[float, float]]:
+def _places_with_new_tags(level: Level, visited: set[object]) -> list[tuple[float, float]]:
     """Tags are how modules find their moment, so visit one thing with each."""
     tagged = {thing.tags: centroid(thing.points) for thing in reversed(level.things) if thing.tags}
-    return list(tagged.values())[:_MOST_VISITS]
+    new = [tags for tags in tagged if (level.view, tags) not in visited][:_MOST_VISITS]
+    visited.update((level.view, tags) for tags in new)
+    return [tagged[tags] for tags in new]
 
 
 def _exercise(

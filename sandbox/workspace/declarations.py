@@ -1,6 +1,5 @@
 """Finds the one module in a file, and checks what it declares before it is ever run."""
 
-import ast
 import inspect
 import math
 from collections.abc import Iterator, Mapping
@@ -150,9 +149,8 @@ def _mentions_mode(cls: type) -> bool:
     return "mode" in vars(cls) or (constructor is not None and "mode" in constructor.co_names)
 
 
-def suspicious_names(cls: type[Module], tree: ast.AST) -> Iterator[str]:
+def suspicious_names(cls: type[Module], used: frozenset[str]) -> Iterator[str]:
     """Warn of names that the motor will never look at, but that are close to ones it would."""
-    used = {node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute)}
     for name in vars(cls):
         if name.startswith("_") or name in used or name in parameters_of(cls):
             continue
@@ -160,25 +158,3 @@ def suspicious_names(cls: type[Module], tree: ast.AST) -> Iterator[str]:
             yield f"a Modifier never takes control, so its {name} is not used"
         elif name not in _KNOWN and (hint := did_you_mean(name, _KNOWN, cutoff=0.72)):
             yield f"nothing uses {name!r}{hint}"
-
-
-def actions_read(tree: ast.AST) -> frozenset[str]:
-    """Return the actions that the source reads by name, as in `motor.input.held("jump")`."""
-    found = set()
-    for node in ast.walk(tree):
-        match node:
-            case ast.Call(
-                func=ast.Attribute(value=ast.Attribute(attr="input")),
-                args=[ast.Constant(value=str(action)), *_],
-            ):
-                found.add(action)
-    return frozenset(found)
-
-
-def line_of(name: str, tree: ast.AST) -> int | None:
-    for node in ast.walk(tree):
-        match node:
-            case ast.ClassDef(name=found) | ast.FunctionDef(name=found) | ast.Name(id=found):
-                if found == name:
-                    return node.lineno
-    return None

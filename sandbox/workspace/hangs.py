@@ -9,9 +9,11 @@ import signal
 import sys
 import threading
 import time
+from contextlib import nullcontext
 from types import FrameType
 from typing import Any, NoReturn
 
+from sandbox.files.collector import collector_paused
 from sandbox.motor.failure import SOURCE_LINES, Hang
 
 HOOK_SECONDS = 1.0
@@ -45,13 +47,19 @@ def _keep_watch() -> None:
     while True:
         time.sleep(_INTERVAL)
         before, calls = calls, {}
-        for thread, frame in sys._current_frames().items():
-            if call := _call_into_module(frame):
+        for thread, call in _calls_now().items():
+            if call:
                 last_call, looks = before.get(thread, (None, 0))
                 calls[thread] = call, looks + 1 if call is last_call else 1
                 limit = IMPORT_SECONDS if call.f_code.co_name == "<module>" else HOOK_SECONDS
                 if (overdue := calls[thread][1] - round(limit / _INTERVAL)) > 0:
                     _interrupt(thread, call, overdue)
+
+
+def _calls_now() -> dict[int, FrameType | None]:
+    """In Python 3.11, a collection while another thread's frames are read can free them."""
+    with collector_paused() if sys.version_info < (3, 12) else nullcontext():
+        return {thread: _call_into_module(top) for thread, top in sys._current_frames().items()}
 
 
 def _call_into_module(frame: FrameType | None) -> FrameType | None:

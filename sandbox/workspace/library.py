@@ -4,7 +4,6 @@ Files are compiled by hand into a private package. `importlib` would run stale b
 quick second save, and with `modules/` on the path, a module called `random` would break Python.
 """
 
-import ast
 import itertools
 import sys
 import weakref
@@ -24,6 +23,7 @@ from sandbox.motor.seat import ModuleCode, module_keys
 from sandbox.workspace import declarations
 from sandbox.workspace.folder import is_visible, visible_files
 from sandbox.workspace.hangs import guard_against_hangs
+from sandbox.workspace.syntax import Syntax, parse
 
 MAX_MODULE_BYTES = 1024 * 1024
 
@@ -34,7 +34,7 @@ _package_numbers = itertools.count()
 class _File:
     path: Path
     text: str | None = None
-    tree: ast.Module | None = None
+    syntax: Syntax | None = None
     imports: frozenset[str] = frozenset()
     actions_read: frozenset[str] = frozenset()
     cls: type[Module] | None = None
@@ -142,12 +142,12 @@ class Library:
             text = decode(read_bytes(path, MAX_MODULE_BYTES), path)
             if text == file.text and not file.problem and name not in retry:
                 return False
-            file.text, file.tree = text, ast.parse(text, str(path))
-            file.imports = _relative_imports(file.tree)
+            file.text, file.syntax = text, parse(text, str(path))
+            file.imports = file.syntax.imports
         except SandboxError as error:
-            file.tree, file.problem = None, error.problem
+            file.syntax, file.problem = None, error.problem
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-            file.tree, file.problem = None, describe_failure(error, path, "on loading")
+            file.syntax, file.problem = None, describe_failure(error, path, "on loading")
         return True
 
     def _run(self, name: str, waiting: set[str]) -> None:
@@ -158,7 +158,7 @@ class Library:
         file = self._files[name]
         for imported in sorted(file.imports):
             self._run(imported, waiting)
-        if file.tree is None or file.text is None:
+        if file.syntax is None or file.text is None:
             return
         broken = (self._files[other].problem for other in sorted(file.imports & self._files.keys()))
         if problem := next((p for p in broken if p and p.path != file.path), None):
@@ -171,11 +171,11 @@ class Library:
         )
         sys.modules[key] = namespace
         try:
-            self._execute(name, file, file.tree, namespace)
+            self._execute(name, file, file.syntax, namespace)
             file.problem = None
             return
         except declarations.BadDeclaration as error:
-            line = declarations.line_of(error.about, file.tree)
+            line = file.syntax.line_of(error.about)
             file.problem = Problem(
                 str(error), file.path, line, lines[line - 1].strip() if line else ""
             )
@@ -185,32 +185,27 @@ class Library:
         if last_good:
             sys.modules[key] = last_good
 
-    def _execute(self, name: str, file: _File, tree: ast.Module, namespace: ModuleType) -> None:
+    def _execute(self, name: str, file: _File, syntax: Syntax, namespace: ModuleType) -> None:
         is_helper = name.startswith("_")
         if name.lower() == WALK:
             raise declarations.BadDeclaration("the name walk is reserved; rename the file")
-        if not (tree.body or is_helper):
+        if not (syntax.tree.body or is_helper):
             raise declarations.BadDeclaration("is empty; it should define one module")
-        exec(compile(tree, file.path, "exec", dont_inherit=True), vars(namespace))
+        exec(compile(syntax.tree, file.path, "exec", dont_inherit=True), vars(namespace))
         if not is_helper:
             cls = declarations.module_class(namespace)
             self._note_new_defaults(name, file.cls, cls)
-            file.cls, file.warnings = cls, list(declarations.suspicious_names(cls, tree))
-        file.actions_read = declarations.actions_read(tree)
+            file.cls, file.warnings = (
+                cls,
+                list(declarations.suspicious_names(cls, syntax.attributes)),
+            )
+        file.actions_read = syntax.actions_read
 
     def _note_new_defaults(self, name: str, old: type[Module] | None, new: type[Module]) -> None:
         before = module_keys(old) if old else {}
         for key, declared in module_keys(new).items():
             if key in before and before[key].default != declared.default:
                 self.superseded_defaults.add(f"modules.{name}.{key}")
-
-
-def _relative_imports(tree: ast.AST) -> frozenset[str]:
-    names: set[str] = set()
-    for node in ast.walk(tree):
-        if isinstance(node, ast.ImportFrom) and node.level == 1:
-            names.update([node.module] if node.module else (alias.name for alias in node.names))
-    return frozenset(names)
 
 
 def _forget_package(package: str) -> None:

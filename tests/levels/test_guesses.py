@@ -205,5 +205,5 @@ def test_the_manuals_commands_open_maps(editor, tmp_path):
     for line in re.findall(r"^movement-sandbox (.*)", page, re.MULTILINE):
         flags = shlex.split(line, comments=True)
         done = sandbox(*flags, "--ticks", 1, cwd=tmp_path, SDL_VIDEODRIVER="dummy")
-        assert done.returncode == 0 and '"Walls" = "solid"' in done.stderr.replace(":1", "")
+        assert done.returncode == 0 and re.search('Walls.* = "solid"', done.stderr)
     assert Simulation.load(tmp_path, "cave.tmx").notes

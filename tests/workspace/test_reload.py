@@ -1,12 +1,14 @@
 """What a save does to a running game. The watcher's own part is in test_watcher.py."""
 
 import gc
+import sys
 import weakref
 
 import pytest
 from pytest import approx
 
 from sandbox import Command
+from sandbox.workspace import hangs
 
 from support.rig import FLOOR, level_text, modifier_text, module_text, prop, solid
 
@@ -325,3 +327,12 @@ def test_an_emptied_level_does_not_drop_the_player(rig):
     run = rig(FLOOR)
     run.save("configs/levels/playground.toml", "")
     assert run.play("9")[-1].grounded and "is empty" in run.simulation.problems[0].cause
+
+
+@pytest.mark.skipif(sys.version_info >= (3, 12), reason="it collects only between instructions")
+def test_the_hang_guard_reads_frames_with_the_collector_paused(monkeypatch):
+    """Otherwise a finalizer can let their thread run on and free them, which corrupts memory."""
+    collecting = []
+    monkeypatch.setattr(hangs, "_call_into_module", lambda top: collecting.append(gc.isenabled()))
+    hangs._calls_now()
+    assert collecting and not any(collecting)
