@@ -22,7 +22,8 @@ class Syntax(NamedTuple):
 
 @lru_cache(maxsize=40)  # Each rehearsal and each lap of a playtest loads every module afresh.
 def parse(text: str, filename: str) -> Syntax:
-    tree, imports, attributes, actions = ast.parse(text, filename), set(), set(), set()
+    tree = ast.parse(text, filename)
+    imports, attributes, actions = set[str](), set[str](), set[str]()
     for node in ast.walk(tree):
         match node:
             case ast.Attribute(attr=name):
