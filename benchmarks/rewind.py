@@ -34,7 +34,7 @@ def ghost(name: str, steps: list[Step]) -> None:
                 start = time.perf_counter()
                 window.frame(FRAME)
                 frames.append(time.perf_counter() - start)
-                if not window.transport.is_haunting:
+                if not window.transport.is_redrawing:
                     break
                 time.sleep(max(FRAME - frames[-1], 0))
             waits.append(time.perf_counter() - edited_at)

@@ -42,7 +42,7 @@ def main() -> None:
                 transport.seek(20)
                 transport.toggle_loop()
             window.frame(FRAME_SECONDS)
-            while transport.is_haunting:
+            while transport.is_redrawing:
                 window.frame(0)
             film.shoot((frame + 1) / FRAMES)
         window.interface.finished = True

@@ -3,9 +3,11 @@
 from pymunk import Vec2d
 
 from sandbox.embedding.embedded import EmbeddedMotor
-from sandbox.files.problems import SandboxError
-from sandbox.levels.model import View
-from sandbox.motor.input import Binding, Command
+from sandbox.files.problems import Problem, SandboxError
+from sandbox.levels.model import Bounds, View
+from sandbox.motor.arbitration import Verdict
+from sandbox.motor.config import Config
+from sandbox.motor.input import Binding, Command, Input
 from sandbox.motor.module import (
     Decline,
     LocomotionCategory,
@@ -20,14 +22,20 @@ from sandbox.motor.timer import Timer
 from sandbox.physics.things import Anchor, Contact, Thing
 from sandbox.simulation.rehearsal import Moment, Rehearsal, Take
 from sandbox.simulation.simulation import Simulation
+from sandbox.simulation.stage import Snapshot
+
+__version__ = "0.1.0"
 
 __all__ = [
     "Anchor",
     "Binding",
+    "Bounds",
     "Command",
+    "Config",
     "Contact",
     "Decline",
     "EmbeddedMotor",
+    "Input",
     "LocomotionCategory",
     "Modifier",
     "Moment",
@@ -35,13 +43,16 @@ __all__ = [
     "MovementMode",
     "MovementModule",
     "Pen",
+    "Problem",
     "Rehearsal",
     "SandboxError",
     "Simulation",
+    "Snapshot",
     "Take",
     "Thing",
     "Timer",
     "Vec2d",
+    "Verdict",
     "View",
     "param",
 ]

@@ -68,13 +68,13 @@ def _tools(commands: Commands, screen: Screen, open_controls: Action) -> list[Ch
         Choice("Zoom out", partial(zoom, -1), ("-",)),
         Choice("Larger text", partial(screen.change_text_size, 1), ("ctrl+=",)),
         Choice("Smaller text", partial(screen.change_text_size, -1), ("ctrl+-",)),
-        Choice("Save the character", commands.save, ("ctrl+s",)),
+        Choice("Save the character", commands.saving.save, ("ctrl+s",)),
         Choice("Undo tuning", commands.undo, ("ctrl+z",)),
     ]
 
 
 def _time(commands: Commands, screen: Screen, transport: Transport) -> list[Choice]:
-    save = partial(commands.save_recording, transport.timeline.recorder)
+    save = partial(commands.saving.save_recording, transport.timeline.recorder)
     return [
         Choice("Pause and rewind", transport.toggle_pause, ("return", "f9")),
         Choice("Explain this tick", screen.explanation.toggle, ("i",)),

@@ -53,7 +53,7 @@ class Interface:
             "leftshoulder": transport.change_speed, "rightshoulder": transport.next_rival,
         }  # fmt: skip
         self._chords: dict[int, Action] = {
-            pygame.K_s: commands.save,
+            pygame.K_s: commands.saving.save,
             pygame.K_z: commands.undo,
             pygame.K_q: self.ask_to_quit,
             pygame.K_EQUALS: partial(screen.change_text_size, 1),
@@ -189,7 +189,7 @@ class Interface:
 
         def save_and_quit() -> None:
             for character in unsaved:
-                print(self._commands.save(character))
+                print(self._commands.saving.save(character))
             finish()
 
         choices = [

@@ -110,7 +110,7 @@ class Screen:
 
         self._draw_world(canvas, free.inflate(0, -px(40)), alpha, dt)
         if forecasting:
-            if not self._transport.is_haunting:
+            if not self._transport.is_redrawing:
                 self.forecast.work()
             actor = self.scene.actors[self._session.engine.player]
             self.forecast.draw_arcs(canvas, self.scene.camera, actor.at)

@@ -11,8 +11,8 @@ from sandbox.motor.engine import Engine
 from sandbox.simulation.session import Session
 from sandbox.simulation.stage import KEYFRAME_SECONDS
 from sandbox.simulation.timeline import Timeline
-from sandbox.studies.ghost import Ghost, Haunter, Stretch
-from sandbox.studies.unobserved import unobserved
+from sandbox.studies.ghost import Ghost, GhostRunner, Stretch
+from sandbox.studies.unobserved import unobserved, work_until
 from sandbox.workspace.character import Character
 
 STRETCH_SECONDS = 10
@@ -33,11 +33,11 @@ class Transport:
         self.steps_wanted = 0  # New ticks to run while paused.
         self._session = session
         self._clock = session.stage.clock
-        self._haunter = Haunter(session.library, self._clock.rate)
+        self._runner = GhostRunner(session)
         self._marked_by_user = False
         self._rival_tuning: Tuning = {}
-        self._haunted: object = None
-        self._haunting: tuple[Ghost, Iterator[None]] | None = None
+        self._ghost_of: object = None
+        self._redrawing: tuple[Ghost, Iterator[None]] | None = None
         self._held_way, self._held_for, self._owed = 0, 0.0, 0.0
 
     def toggle_pause(self) -> None:
@@ -157,10 +157,10 @@ class Transport:
             self.timeline.show(tick if first <= tick <= last else first)
 
     @property
-    def is_haunting(self) -> bool:
-        return self._haunting is not None
+    def is_redrawing(self) -> bool:
+        return self._redrawing is not None
 
-    def haunt(self, budget: float) -> None:
+    def redraw_ghost(self, budget: float) -> None:
         """Work on the ghost for `budget` seconds. A path is finished before the next is begun."""
         session, deadline = self._session, time.perf_counter() + budget
         level, frames = session.stage.world.level, self.timeline.frames
@@ -171,7 +171,7 @@ class Transport:
         ):
             self.stretch, self.ghost, self._marked_by_user = None, None, False
         if self.stretch is None:
-            self._haunting = self._haunted = None
+            self._redrawing = self._ghost_of = None
             return
         if self.stretch.player != session.engine.player:
             self._set_stretch(self.stretch.frames[0].tick, self.stretch.frames[-1].tick)
@@ -181,12 +181,11 @@ class Transport:
         )
         subject = id(self.stretch), id(level), tunings, session.library.classes
         with unobserved():
-            if subject != self._haunted and (self._haunting is None or self.ghost is None):
-                self._haunted, ghost = subject, Ghost()
-                self._haunting = ghost, self._haunter.simulate(self.stretch, level, tunings, ghost)
-            while self._haunting and time.perf_counter() < deadline:
-                if next(self._haunting[1], True):
-                    self.ghost, self._haunting = self._haunting[0], None
+            if subject != self._ghost_of and (self._redrawing is None or self.ghost is None):
+                self._ghost_of, ghost = subject, Ghost()
+                self._redrawing = ghost, self._runner.simulate(self.stretch, tunings, ghost)
+            if self._redrawing and work_until(deadline, self._redrawing[1]):
+                self.ghost, self._redrawing = self._redrawing[0], None
 
     def _ghost_tuning(self, engine: Engine) -> Tuning:
         if self.rival == _OTHER_BODY:

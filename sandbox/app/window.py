@@ -93,7 +93,7 @@ class Window:
             if clock.tick == self.pause_at:
                 self.pause_at, self._ticks_owed = None, 0
                 transport.pause()
-        transport.haunt(_GHOST_SHARE * display.frame_seconds())
+        transport.redraw_ghost(_GHOST_SHARE * display.frame_seconds())
         self._record.flush()
         if self._trace:
             self._trace.flush()

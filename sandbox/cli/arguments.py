@@ -1,10 +1,11 @@
-"""Every command and flag."""
+"""The commands, and the flags that they share. The larger commands add their own."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from sandbox import __version__
 from sandbox.cli import (
     authoring,
     exporting,
@@ -23,6 +24,7 @@ def parse_arguments(argv: Sequence[str]) -> Namespace:
         description="A 2D sandbox for inventing how a game character moves.",
         epilog="With no command, it plays. Each command has its own --help.",
     )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
 
     for name, (command, summary, *flag_adders) in _commands().items():
@@ -31,7 +33,7 @@ def parse_arguments(argv: Sequence[str]) -> Namespace:
         own.set_defaults(command=command)
         for add_flags in flag_adders:
             add_flags(own)
-    if not argv or (argv[0].startswith("-") and argv[0] not in ("-h", "--help")):
+    if not argv or (argv[0].startswith("-") and argv[0] not in ("-h", "--help", "--version")):
         argv = ["play", *argv]
     return parser.parse_args(argv)
 

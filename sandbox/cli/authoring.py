@@ -3,7 +3,7 @@
 import shlex
 from argparse import Namespace
 
-from sandbox.files.problems import short_path
+from sandbox.files.problems import counted, short_path
 from sandbox.simulation.reporter import Reporter
 from sandbox.studies.check import check_workspace
 from sandbox.workspace.folder import Workspace, create_workspace
@@ -12,8 +12,8 @@ from sandbox.workspace.starters import start_module
 
 def init(arguments: Namespace) -> int:
     written, kept = create_workspace(arguments.folder)
-    left_alone = f"; left {_count(len(kept), 'existing file')} alone" if kept else ""
-    print(f"Wrote {_count(len(written), 'file')} in {arguments.folder}{left_alone}.")
+    left_alone = f"; left {counted(len(kept), 'existing file')} alone" if kept else ""
+    print(f"Wrote {counted(len(written), 'file')} in {arguments.folder}{left_alone}.")
     print(f"To play: movement-sandbox --workspace {shlex.quote(str(arguments.folder))}")
     return 0
 
@@ -36,11 +36,7 @@ def check(arguments: Namespace) -> int:
         print("This folder is not a workspace, so the bundled content was checked.")
     if found.idle:
         print(f"Never took control, so tick was not tried: {', '.join(found.idle)}")
-    checked = ", ".join(_count(number, kind) for kind, number in found.counts.items())
-    errors, warnings = _count(len(problems), "error"), _count(len(found.warnings), "warning")
+    checked = ", ".join(counted(number, kind) for kind, number in found.counts.items())
+    errors, warnings = counted(len(problems), "error"), counted(len(found.warnings), "warning")
     print(f"Checked {checked}: {errors}, {warnings}.")
     return 2 if found.file_problems else 1 if found.module_problems else 0
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

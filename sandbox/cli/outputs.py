@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from sandbox.files.problems import SandboxError
+from sandbox.workspace.folder import Workspace, visible_files
 
 
 class Outputs(ExitStack):
@@ -21,6 +22,19 @@ class Outputs(ExitStack):
     def spare(self, *inputs: Path | None) -> None:
         self._taken |= {path.resolve() for path in inputs if path}
 
+    def spare_workspace(self, workspace: Workspace) -> None:
+        listed = (
+            path for kind in ("character", "level") for path in workspace.listing(kind).values()
+        )
+        self.spare(*visible_files(workspace.modules, ".py"), workspace.controls, *listed)
+
+    def claim(self, *outputs: Path | None) -> None:
+        """Refuse to write over an input, or over another output."""
+        for path in filter(None, outputs):
+            if path.resolve() in self._taken:
+                raise SandboxError("is already in use by this run, which would overwrite it", path)
+            self.spare(path)
+
     def trace(self) -> TextIO | None:
         if self._trace == "-":
             return self._stdout
@@ -31,9 +45,7 @@ class Outputs(ExitStack):
         )
 
     def open(self, path: Path, mode: str, **options: Any) -> Any:
-        if path.resolve() in self._taken:
-            raise SandboxError("is already in use by this run, which would overwrite it", path)
-        self.spare(path)
+        self.claim(path)
         try:
             return self.enter_context(path.open(mode, **options))
         except OSError as error:

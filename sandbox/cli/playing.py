@@ -94,6 +94,8 @@ def _opened(
         print_notes(session.stage.world.level.notes)
         session.on_level_notes = print_notes
         outputs.spare(*session.level_file.files, session.character.path, arguments.inputs)
+        outputs.spare_workspace(session.workspace)
+        outputs.claim(getattr(arguments, "screenshot", None))
         yield (
             session,
             script,

@@ -23,24 +23,38 @@ from sandbox.studies.playtest.results import (
 )
 from sandbox.workspace.folder import Workspace
 
+_COURSE = "course"
+
 
 def add_flags(parser: ArgumentParser) -> None:
     add, usual = parser.add_argument, Rules()
     add("characters", nargs="*", metavar="CHARACTER", help="two or more names or paths")
-    add("--level", default="course", help="one with a goal; default: course")
+    add("--level", default=_COURSE, help="one with a goal; default: %(default)s")
     add("--out", type=Path, metavar="DIR", help="default: a folder under playtests/")
     add("--resume", type=Path, metavar="DIR", help="go on with this playtest, as it was frozen")
-    add("--warm-up", type=_seconds, default=usual.warm_up, metavar="S", help="default: 20")
-    add("--time-limit", type=_seconds, default=usual.time_limit, metavar="S", help="default: 180")
+    add("--warm-up", type=_seconds, default=usual.warm_up, metavar="S", help="default: %(default)g")
+    add(
+        "--time-limit",
+        type=_seconds,
+        default=usual.time_limit,
+        metavar="S",
+        help="default: %(default)g",
+    )
     add("--note", default="", metavar="TEXT", help="shown in the report")
 
 
 def playtest(arguments: Namespace) -> int:
     refuse_plain_pygame()
     workspace = Workspace(arguments.workspace)
-    if arguments.resume and (arguments.characters or arguments.out):
-        raise SandboxError("--resume takes everything from its folder, so give it nothing else")
-    home = Results(arguments.resume).folder if arguments.resume else _begin(workspace, arguments)
+    rules = Rules(arguments.tick_rate, arguments.warm_up, arguments.time_limit)
+    asked = arguments.characters or arguments.out or (arguments.level, rules) != (_COURSE, Rules())
+    if arguments.resume and asked:
+        raise SandboxError("--resume takes everything from its folder, so give it only --note")
+    home = (
+        Results(arguments.resume).folder
+        if arguments.resume
+        else _begin(workspace, rules, arguments)
+    )
     folder = short_path(home)
     from sandbox.app.playtest.window import PlaytestWindow  # Only now is pygame wanted.
 
@@ -69,11 +83,10 @@ def _alone_in(folder: Path) -> AbstractContextManager[object]:
         raise SandboxError(f"cannot be written: {error.strerror}", folder) from None
 
 
-def _begin(workspace: Workspace, arguments: Namespace) -> Path:
+def _begin(workspace: Workspace, rules: Rules, arguments: Namespace) -> Path:
     """The same command on the same files goes on where it stopped."""
     if arguments.time_limit < 1:
         raise SandboxError("--time-limit must be at least 1 second")
-    rules = Rules(arguments.tick_rate, arguments.warm_up, arguments.time_limit)
     wanted = draft(workspace, arguments.characters, arguments.level, rules)
     print_notes(wanted.notes)
     home, names = workspace.folder / "playtests", [c.name for c in wanted.plan.candidates]

@@ -15,14 +15,22 @@ from sandbox.simulation.playback import as_script, changed_files, open_session, 
 from sandbox.simulation.recording import Recording, read_recording
 from sandbox.simulation.reporter import Reporter
 from sandbox.simulation.trace import write_trace
+from sandbox.workspace.folder import Workspace
 
 
 def replay(arguments: Namespace) -> int:
     recording = read_recording(arguments.recording)
     recording = replace(recording, steps=recording.steps[: arguments.ticks])
-    targets = arguments.script, arguments.gif, arguments.screenshot, arguments.trace
-    if any(path and Path(path).resolve() == recording.path.resolve() for path in targets):
-        raise SandboxError("would be overwritten by its own conversion", recording.path)
+    only_converts = (arguments.script or arguments.gif) and not arguments.verify
+    if (only_converts and arguments.trace) or (
+        arguments.screenshot and (only_converts or arguments.verify)
+    ):
+        raise SandboxError("--screenshot needs the window, and --trace the window or --verify")
+    guard = Outputs(trace=None)
+    guard.spare(recording.path)
+    guard.spare_workspace(Workspace(arguments.workspace))
+    trace = Path(arguments.trace) if arguments.trace not in (None, "-") else None
+    guard.claim(arguments.script, arguments.gif, arguments.screenshot, trace)
     if arguments.script:
         write_atomically(arguments.script, as_script(recording).encode())
     if arguments.gif:

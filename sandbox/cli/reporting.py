@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from datetime import datetime
 from pathlib import Path
 
-from sandbox.files.problems import SandboxError, short_path
+from sandbox.files.problems import SandboxError, printable, short_path
 from sandbox.files.text import read_text, write_atomically
 from sandbox.studies.playtest.results import PLAN_FILE, Results
 from sandbox.studies.report.pairs import pairings
@@ -30,7 +30,7 @@ def report(arguments: Namespace) -> int:
     for name, data in files.items():
         write_atomically(out / name, data)
     for line in read(results.names, pairings(results)).lines():
-        print(_printable(line), end="\n\n")
+        print(printable(line), end="\n\n")
     for name in files:
         print(f"wrote {short_path(out / name)}")
     return 0
@@ -50,8 +50,3 @@ def _began(plan: Path) -> float:
         return datetime.fromisoformat(json.loads(read_text(plan))["created"]).timestamp()
     except (ValueError, LookupError, TypeError, OverflowError, OSError, RecursionError):
         return plan.stat().st_mtime  # If it is the newest, say that it is damaged; do not skip it.
-
-
-def _printable(text: str) -> str:
-    """Keep a name's control characters from reaching the terminal."""
-    return "".join(character if character.isprintable() else " " for character in text)

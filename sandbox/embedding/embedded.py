@@ -70,7 +70,7 @@ class EmbeddedMotor:
         self.body = pymunk.Body(body_type=pymunk.Body.KINEMATIC)
         self.body.position_func = self._on_space_step
         self.shape = pymunk.Poly(self.body, capsule_core(self._engine.mover.probe.capsule, 1.0))
-        self.shape.sensor, self.shape.meets = True, ()  # Which tells other motors to pass it.
+        self.shape.sensor = self.shape.is_sandbox_character = True
         space.add(self.body, self.shape)
         self._world = HostWorld(self.shape, View(seen_from), session.stage.clock, self._units)
         session.stage.enter(self._world)
@@ -91,7 +91,7 @@ class EmbeddedMotor:
 
     @property
     def velocity(self) -> Vec2d:
-        return self._units.to_space(self._engine.mover.world_velocity())
+        return self._units.to_space(self._engine.mover.travel_velocity())
 
     @property
     def actions(self) -> dict[str, Binding]:
@@ -105,7 +105,8 @@ class EmbeddedMotor:
     @property
     def warnings(self) -> list[str]:
         advice = f"step the space by 1/{self._engine.clock.rate} s after each step of the motor"
-        return self._session.warnings + [advice] * (abs(self._pace - 1) > _DRIFT_ALLOWED)
+        is_in_step = abs(self._pace - 1) <= _DRIFT_ALLOWED
+        return self._session.warnings if is_in_step else [*self._session.warnings, advice]
 
     def step(self, command: Command = IDLE) -> None:
         """Begin a tick. It ends by itself once the space has been stepped by `dt`."""

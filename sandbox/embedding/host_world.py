@@ -77,7 +77,7 @@ class HostWorld(World):
     def _within(self, left: float, bottom: float, right: float, top: float) -> list[HostThing]:
         (x1, y1), (x2, y2) = self.units.to_space((left, bottom)), self.units.to_space((right, top))
         found = self.space.bb_query(pymunk.BB(x1, min(y1, y2), x2, max(y1, y2)), self.marker.filter)
-        things = (self._thing_for(shape) for shape in found if not hasattr(shape, "meets"))
+        things = (self._thing_for(shape) for shape in found if not shapes.is_character(shape))
         return sorted(things, key=lambda thing: thing.index)
 
     def _thing_for(self, shape: pymunk.Shape) -> HostThing:

@@ -73,3 +73,21 @@ def unknown(what: str, word: str, known: Iterable[str]) -> str:
     names = list(known)
     listing = f"; choose from {', '.join(names)}" if names else ""
     return f"unknown {what} {shorten(word)!r}{did_you_mean(word, names) or listing}"
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """Put a number before a noun.
+
+    >>> counted(1, "tester"), counted(2, "press", "presses")
+    ('1 tester', '2 presses')
+    """
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def printable(text: str) -> str:
+    r"""Turn control characters into spaces, so that they reach no terminal, font or comment.
+
+    >>> printable("a\x1bb")
+    'a b'
+    """
+    return "".join(letter if letter.isprintable() else " " for letter in text)

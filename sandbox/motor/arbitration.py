@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from sandbox.motor.module import Decline
 from sandbox.motor.seat import Seat
 
 if TYPE_CHECKING:
@@ -25,9 +24,8 @@ def arbitrate(roster: Roster) -> Seat:
     active, motor, willing = roster.active, roster.motor, []
     for seat in roster.contenders:
         try:
-            seat.answer = answer = seat.module.wants_control(motor)
-            # The first two tests only save the time that Decline.__bool__ would take.
-            if answer is not False and type(answer) is not Decline and answer:
+            seat.answer = seat.module.wants_control(motor)
+            if seat.answer:
                 seat.answer, seat.refused_by = True, None
                 willing.append(seat)
         except BaseException as error:

@@ -9,13 +9,17 @@ from sandbox.motor.parameters import HasParameters, Param, param, parameters_of
 Tuning = Mapping[str, Any]  # Values by dotted key: "walk.speed", "modules.dash.priority".
 
 
-class Section(HasParameters):
-    def __init__(self, name: str, tuning: Tuning) -> None:
-        for key, declared in parameters_of(type(self)).items():
-            object.__setattr__(self, key, tuning.get(f"{name}.{key}", declared.default))
+class _ReadOnly:
+    __slots__ = ()
 
     def __setattr__(self, key: str, value: object) -> NoReturn:
         raise AttributeError(f"config is read only; change {key!r} with motor.override")
+
+
+class Section(_ReadOnly, HasParameters):
+    def __init__(self, name: str, tuning: Tuning) -> None:
+        for key, declared in parameters_of(type(self)).items():
+            object.__setattr__(self, key, tuning.get(f"{name}.{key}", declared.default))
 
 
 class BodyConfig(Section):
@@ -95,9 +99,7 @@ class WalkConfig(Section):
 class JumpConfig(Section):
     enabled = param(True, help="Off also turns air control off.")
     height = param(2.0, min=0, max=1000, unit="m", slider=(0, 6), help="With the button held.")
-    max_jumps = cast(
-        int, Param(1, min=0, max=1000, whole=True, slider=(0, 5), help="2 is a double jump.")
-    )
+    max_jumps = param(1, min=0, max=1000, whole=True, slider=(0, 5), help="2 is a double jump.")
     coyote_time = param(
         0.1, min=0, max=10, unit="s", slider=(0, 0.4),
         help="How late after an edge a jump still works.",
@@ -144,16 +146,19 @@ class FallConfig(Section):
     )
 
 
-class Config:
+class Config(_ReadOnly):
     """A character's values with overrides applied, as in `motor.config.walk.speed`."""
 
     __slots__ = ("body", "fall", "jump", "walk")
 
+    body: BodyConfig
+    walk: WalkConfig
+    jump: JumpConfig
+    fall: FallConfig
+
     def __init__(self, tuning: Tuning) -> None:
-        self.body = BodyConfig("body", tuning)
-        self.walk = WalkConfig("walk", tuning)
-        self.jump = JumpConfig("jump", tuning)
-        self.fall = FallConfig("fall", tuning)
+        for name, section in SECTIONS.items():
+            object.__setattr__(self, name, section(name, tuning))
 
 
 SECTIONS = {"body": BodyConfig, "walk": WalkConfig, "jump": JumpConfig, "fall": FallConfig}

@@ -48,16 +48,17 @@ class Engine:
         self.clock = world.clock
         self.tuning = tuning
         self.config = Config(tuning)
-        self.input = InputFeed(self.clock)
+        self.input = InputFeed(self.clock, self.refuse_if_only_looking)
         self.requests = Requests(self.clock)
         self.granted = Granted()
         self.jump = Jump()
         self.random = Random(f"{seed}/{player}")
         self.facing: Point = 1.0, 0.0
+        self.spawn_facing = self.facing
         self.target: Point | None = None  # Core walk's, if it steered on this tick.
         self.watches: dict[str, Any] = {}
         self.rumble: tuple[float, float] | None = None
-        self.only_looking = ""  # The hook that is running, if it may change nothing.
+        self._only_looking = ""  # The hook that is running, if it may change nothing.
         self.traits = _WALK_TRAITS
         self.account: Account | None = None  # If given one, the next tick fills it in.
         self.motor = Motor(self)
@@ -95,6 +96,8 @@ class Engine:
         if self.roster.updaters:
             self.roster.keep_current()
         self.roster.update(self.clock.dt)
+        self.settings()  # An update may have overridden a module's `enabled` or `priority`.
+        self.roster.keep_current()
         if self.account:
             self.account.note("update", self)
 
@@ -102,43 +105,33 @@ class Engine:
         roster = self.roster
         if roster.owes_entry:
             roster.hand_over(roster.active)
-        self.only_looking = "wants_control"
+        self._only_looking = "wants_control"
         winner = arbitrate(roster)
-        self.only_looking = ""
-        if self.requests.live:
-            self.requests.lapse(places.HAND_OVER)
-        if winner is not roster.walk or winner is not roster.active:
+        self._only_looking = ""
+        self.requests.lapse(places.HAND_OVER)
+        goes_on_walking = winner is roster.walk and roster.active is roster.walk
+        if not goes_on_walking:
             roster.hand_over(winner)
             self.publish_traits()
         if self.account:
             self.account.note("arbitrate", self)
 
     def _core_jump(self) -> None:
-        if self.traits.allows_jump and self.input.buffered(
-            "jump", self.settings().jump.buffer_time
-        ):
+        buffer_time = self.settings().jump.buffer_time
+        if self.traits.allows_jump and self.input.buffered("jump", buffer_time):
             self.jump.tick(self.mover, self.input, self.config, self.clock, self.wish())
         if self.account:
             self.account.note("jump", self)
 
     def _run_mode(self) -> None:
-        roster, requests = self.roster, self.requests
-        if requests.live:
-            requests.lapse(places.MODE)
-        while (seat := roster.active) is not roster.walk:
-            requests.owner, requests.place = seat.name, places.MODE
-            try:
-                seat.module.mode.tick(self.motor, self.clock.dt)
-            except BaseException as error:
-                roster.fail(seat, error, "tick")
-                roster.hand_over(seat)  # Enters again after a reset; after a failure, walks.
-                self.publish_traits()
-            else:
-                self.publish_traits()
-                break
-        else:
+        roster = self.roster
+        self.requests.lapse(places.MODE)
+        if roster.active is not roster.walk:
+            roster.run_mode(self.clock.dt)
+            self.publish_traits()
+        if roster.active is roster.walk:  # It also finishes the tick of a mode that has failed.
             core_walk(self, self.clock.dt)
-        requests.owner, requests.place = "", places.BETWEEN_TICKS
+        self.requests.listen_to("", places.BETWEEN_TICKS)
         if self.account:
             self.account.note("mode", self)
 
@@ -158,8 +151,7 @@ class Engine:
         if self.account:
             self.account.note("gravity", self, gain)
         self.body.drive(sag, gain)
-        if self.requests.live:
-            self.requests.lapse(places.BETWEEN_TICKS)
+        self.requests.lapse(places.BETWEEN_TICKS)
 
     def publish_traits(self) -> None:
         """Read the active mode's category, animator id and jump rule, which it may change."""
@@ -170,10 +162,18 @@ class Engine:
         if mover.weightless:
             self.jump.launched_at = None
 
+    @property
+    def is_drawing(self) -> bool:
+        return self._only_looking == "draw"
+
+    def refuse_if_only_looking(self) -> None:
+        if hook := self._only_looking:
+            raise RuntimeError(f"{hook} must not change the motor; use update, enter or tick")
+
     # Steering
 
     def wish(self) -> Point:
-        """Return the planar part of the stick in the world's frame, no longer than 1."""
+        """Return the planar part of the stick in the world's frame, clamped and then scaled."""
         x, y = self.input.move
         granted = self.granted
         if self.side_view:
@@ -272,7 +272,7 @@ class Engine:
         self.settings()
         self.roster.keep_current()
         self.input.forget_presses()
-        self.jump, self.facing, mover = Jump(), (1.0, 0.0), self.mover
+        self.jump, self.facing, mover = Jump(), self.spawn_facing, self.mover
         mover.reset(*self._size)
         mover.place(*position)
         mover.sense()
@@ -282,16 +282,16 @@ class Engine:
 
     def _leave_hooks(self) -> None:
         self.publish_traits()
-        self.requests.owner, self.requests.place = "", places.BETWEEN_TICKS
+        self.requests.listen_to("", places.BETWEEN_TICKS)
 
     def draw(self) -> dict[str, list[Stroke]]:
         """Return what each module draws."""
         running_clock.set(self.clock)
-        self.only_looking = "draw"
+        self._only_looking = "draw"
         try:
             return self.roster.draw()
         finally:
-            self.only_looking = ""
+            self._only_looking = ""
 
     def save(self) -> EngineState:
         state = (

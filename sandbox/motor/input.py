@@ -1,6 +1,6 @@
 """What a player asks for on one tick, and what modules can learn from a run of those."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -91,10 +91,11 @@ IDLE = Command()
 class Input:
     """`motor.input`: the stick and the buttons on this tick."""
 
-    __slots__ = ("_clock", "_command", "_pressed", "_pressed_at", "_released")
+    __slots__ = ("_clock", "_command", "_may_change", "_pressed", "_pressed_at", "_released")
 
-    def __init__(self, clock: Clock) -> None:
+    def __init__(self, clock: Clock, may_change: Callable[[], None]) -> None:
         self._clock = clock
+        self._may_change = may_change  # It raises if not.
         self._command = IDLE
         self._pressed = self._released = _NONE
         self._pressed_at: dict[str, int] = {}
@@ -132,6 +133,7 @@ class Input:
 
     def consume(self, action: str) -> None:
         """Hide the press from everything that asks later. The hold stays."""
+        self._may_change()
         self._pressed -= {action}
         self._pressed_at.pop(action, None)
 

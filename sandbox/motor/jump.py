@@ -80,7 +80,7 @@ class Jump:
             return
         footing = "ground" if mover.grounded else "coyote"
         if not (mover.grounded or self._in_coyote_time(clock, jump.coyote_time)):
-            if self.air_jumps_used + 2 > jump.max_jumps:
+            if self.air_jumps_used >= jump.max_jumps - 1:  # The first is from the ground.
                 return
             self.air_jumps_used += 1
             footing = "air"

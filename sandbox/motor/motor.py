@@ -81,7 +81,7 @@ class Motor:
 
     @property
     def wish(self) -> Vec2d:
-        """The planar part of the stick, no longer than 1."""
+        """The planar part of the stick: no longer than 1, unless a request scales it."""
         self._engine.settings()
         return Vec2d(*self._engine.wish())
 
@@ -137,7 +137,7 @@ class Motor:
     def random(self) -> Random:
         """Seeded, and rewound with time."""
         # Frames are not ticks, so drawing must not advance it.
-        return Random() if self._engine.only_looking == "draw" else self._engine.random
+        return Random() if self._engine.is_drawing else self._engine.random
 
     def module(self, name: str) -> Any:
         """Return this player's instance of another module, or None if there is no such file."""
@@ -296,7 +296,10 @@ class Motor:
                 self._request("resize", name, _size(name, value), seconds)
 
     def ignore(self, tag: str, seconds: float | None = None) -> None:
-        """Pass through solids, props and zones with this tag, such as "one_way"."""
+        """Pass through solids, props and zones with this tag, such as "one_way".
+
+        Ignoring "hazard" disarms a solid, which stays solid.
+        """
         self._request("ignore", tag.lower(), None, seconds)
 
     def tether(self, anchor: Anchor | Point, length: float, seconds: float | None = None) -> None:
@@ -310,10 +313,7 @@ class Motor:
         self._request("pose", None, finite(angle, "a pose's angle"), seconds)
 
     def _act(self) -> Mover:
-        if self._engine.only_looking:
-            raise RuntimeError(
-                f"{self._engine.only_looking} must not change the motor; use update, enter or tick"
-            )
+        self._engine.refuse_if_only_looking()
         return self._engine.mover
 
     def _request(self, kind: str, about: str | None, value: object, seconds: float | None) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar, overload
+from typing import Any, ClassVar, Literal, overload
 
 from sandbox.files.problems import unknown
 from sandbox.files.text import find_name
@@ -50,10 +50,12 @@ class Param:
             raise ValueError(f"must be finite, not {amount}")
         if self.whole and not amount.is_integer():
             raise ValueError(f"must be a whole number, not {amount:g}")
-        return int(amount) if isinstance(self.default, int) and amount.is_integer() else amount
+        is_int = self.whole or (isinstance(self.default, int) and amount.is_integer())
+        return int(amount) if is_int else amount
 
     def clamp(self, amount: float) -> float:
-        return min(max(amount, self.min), self.max)
+        amount = min(max(amount, self.min), self.max)
+        return round(amount) if self.whole and math.isfinite(amount) else amount
 
 
 @overload
@@ -62,6 +64,19 @@ def param(default: bool, *, help: str = "") -> bool: ...
 
 @overload
 def param(default: str, *, choices: Sequence[str], help: str = "") -> str: ...
+
+
+@overload
+def param(
+    default: int,
+    *,
+    whole: Literal[True],
+    min: float | None = None,
+    max: float | None = None,
+    unit: str = "",
+    help: str = "",
+    slider: tuple[float, float] | None = None,
+) -> int: ...
 
 
 @overload
@@ -86,11 +101,12 @@ def param(
     help: str = "",
     choices: Sequence[Any] = (),
     slider: tuple[float, float] | None = None,
+    whole: bool = False,
 ) -> Any:
     """Declare a number, a switch, or one of `choices`, as a class attribute of a module.
 
     It becomes a key under `[modules.NAME]` and a row of the tuning panel. `min` and `max` are
-    enforced; `slider` is a narrower range to drag over.
+    enforced; `slider` is a narrower range to drag over; a `whole` number is always an int.
     """
     if not choices and not isinstance(default, int | float):
         raise TypeError(f"param({default!r}) must be a number, True or False, or have choices")
@@ -99,7 +115,7 @@ def param(
     if slider is not None:
         slider = (slider[0], slider[1]) if all(map(math.isfinite, slider)) else None
     low, high = -math.inf if min is None else min, math.inf if max is None else max
-    declared = Param(default, low, high, unit or "", help or "", tuple(choices), slider)
+    declared = Param(default, low, high, unit or "", help or "", tuple(choices), slider, whole)
     try:
         declared.check(default)
     except ValueError as error:

@@ -1,21 +1,22 @@
 """What modules have asked of the motor for a while, and what that comes to."""
 
+import sys
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from math import inf
 from typing import Any
 
 from sandbox.levels.model import Point
-from sandbox.motor.numbers import FASTEST
 from sandbox.physics.clock import Clock
 from sandbox.physics.rope import Rope
 
 # Places within a tick. The update of the nth module is place n. A request lapses when its own
 # place comes round again, so it is felt by every step of the tick exactly once.
-HAND_OVER, MODE, BETWEEN_TICKS = 9_997, 9_998, 9_999
-_PLACES = 10_000
+HAND_OVER, MODE, BETWEEN_TICKS = sys.maxsize - 2, sys.maxsize - 1, sys.maxsize
+_LARGEST_SCALE = 10_000.0  # Keeps every product finite.
 
 Key = tuple[str, str, Hashable]  # The module that asked, the kind of request, and what about.
+Expiry = tuple[int, int]  # A tick, and a place in it.
 
 
 @dataclass(slots=True)
@@ -31,29 +32,33 @@ class Granted:
 
 
 class Requests:
-    __slots__ = ("_clock", "_until", "changed", "live", "owner", "place")
+    __slots__ = ("_clock", "_owner", "_place", "_until", "changed", "live")
 
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
-        self._until: dict[Key, int] = {}
+        self._until: dict[Key, Expiry] = {}
         self.live: dict[Key, Any] = {}
         self.changed = False
-        self.owner = ""  # Whose hook is running.
-        self.place = BETWEEN_TICKS
+        self.listen_to("", BETWEEN_TICKS)
+
+    def listen_to(self, owner: str, place: int) -> None:
+        """Take the requests that follow as this module's, made at this place in the tick."""
+        self._owner, self._place = owner, place
 
     def add(self, kind: str, about: Hashable, value: object, seconds: float | None) -> None:
-        key = self.owner, kind, about
+        key = self._owner, kind, about
         ticks = 1 if seconds is None else max(self._clock.ticks(seconds), 1)
-        if self.place == BETWEEN_TICKS:  # The clock has already moved on.
+        if self._place == BETWEEN_TICKS:  # The clock has already moved on.
             ticks -= 1
-        self._until[key] = (self._clock.tick + ticks) * _PLACES + self.place
+        self._until[key] = self._clock.tick + ticks, self._place
         self.live[key] = value
         self.changed = True
 
     def lapse(self, place: int) -> None:
         """Drop those whose time is up at this place in the tick."""
-        now = self._clock.tick * _PLACES + place
-        self._drop([key for key, until in self._until.items() if until <= now])
+        if self.live:
+            now = self._clock.tick, place
+            self._drop([key for key, until in self._until.items() if until <= now])
 
     def cancel(self, owner: str | None = None) -> None:
         """Drop one module's requests, or everyone's."""
@@ -75,7 +80,7 @@ class Requests:
                     granted.overrides[str(about)] = value
                 case "scale":
                     scale = granted.scales.get(str(about), 1.0) * value
-                    granted.scales[str(about)] = min(max(scale, -FASTEST), FASTEST)
+                    granted.scales[str(about)] = min(max(scale, -_LARGEST_SCALE), _LARGEST_SCALE)
                 case "resize":
                     granted.size[str(about)] = value
                 case "limit_fall":
@@ -90,9 +95,9 @@ class Requests:
                     granted.pose_angle = value
         return granted
 
-    def save(self) -> tuple[dict[Key, Any], dict[Key, int]]:
+    def save(self) -> tuple[dict[Key, Any], dict[Key, Expiry]]:
         return self.live, self._until
 
-    def restore(self, state: tuple[dict[Key, Any], dict[Key, int]]) -> None:
+    def restore(self, state: tuple[dict[Key, Any], dict[Key, Expiry]]) -> None:
         self.live, self._until = state
         self.changed = True

@@ -13,7 +13,7 @@ from sandbox.motor.failure import Hang, describe_failure
 from sandbox.motor.module import LocomotionCategory, Module, MovementModule
 from sandbox.motor.numbers import finite
 from sandbox.motor.pen import Pen, Stroke
-from sandbox.motor.requests import HAND_OVER, Requests
+from sandbox.motor.requests import HAND_OVER, MODE, Requests
 from sandbox.motor.seat import ModuleCode, Seat, SeatState
 from sandbox.motor.state import Packer
 from sandbox.physics.clock import Clock
@@ -165,14 +165,23 @@ class Roster:
     def update(self, dt: float) -> None:
         requests = self._requests
         for place, seat in enumerate(self.updaters):
-            if requests.live:
-                requests.lapse(place)
-            requests.owner, requests.place = seat.name, place
+            requests.lapse(place)
+            requests.listen_to(seat.name, place)
             try:
                 seat.module.update(self.motor, dt)
             except BaseException as error:
                 self.fail(seat, error, "update")
-        self.keep_current()
+
+    def run_mode(self, dt: float) -> None:
+        """Tick the active mode. One that is reset tries again, and one that fails leaves walk."""
+        while (seat := self.active) is not self.walk:
+            self._requests.listen_to(seat.name, MODE)
+            try:
+                seat.module.mode.tick(self.motor, dt)
+                return
+            except BaseException as error:
+                self.fail(seat, error, "tick")
+                self.hand_over(seat)
 
     def hand_over(self, winner: Seat) -> None:
         if winner is not self.active:
@@ -195,7 +204,7 @@ class Roster:
         return self._reenter is not None
 
     def run(self, seat: Seat, hook: str) -> None:
-        self._requests.owner, self._requests.place = seat.name, HAND_OVER
+        self._requests.listen_to(seat.name, HAND_OVER)
         self._guard(seat, hook, lambda: seat.hook(hook)(self.motor))
 
     def _guard(self, seat: Seat, hook: str, call: Callable[[], object]) -> None:

@@ -2,6 +2,7 @@
 
 import math
 
+SLOWEST_RATE, FASTEST_RATE = 30, 240  # Ticks a second.
 _FOREVER = 2**40  # ticks
 
 

@@ -133,7 +133,7 @@ class Encounters(ABC):
         chain, pushers = [first], list[pymunk.Body]()
 
         def look_behind(arbiter: pymunk.Arbiter) -> None:
-            other, is_character = arbiter.bodies[1], hasattr(arbiter.shapes[1], "meets")
+            other, is_character = arbiter.bodies[1], shapes.is_character(arbiter.shapes[1])
             if arbiter.normal.dot(way) < -0.5 and other not in chain and not is_character:
                 (chain if other.body_type == pymunk.Body.DYNAMIC else pushers).append(other)
 

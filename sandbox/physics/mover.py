@@ -128,6 +128,11 @@ class Mover(ABC):
         (vx, vy), (ground_x, ground_y) = self.screen_velocity(), self.ground_velocity()
         return vx + ground_x, vy + ground_y
 
+    def travel_velocity(self) -> Point:
+        """Return how fast it is seen to go, with whatever carries it."""
+        vx, vy = self.world_velocity()
+        return vx + self.carry_x, vy + self.carry_y
+
     def ground(self) -> Contact | None:
         if self._ground is None:
             self._ground = (self._ground_contact(),)

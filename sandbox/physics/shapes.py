@@ -73,9 +73,14 @@ def character_shape(body: pymunk.Body, capsule: Capsule, scale: float) -> pymunk
     meets = _PROPS | (_SOLIDS if body.body_type == pymunk.Body.DYNAMIC else 0)
     shape.filter = pymunk.ShapeFilter(categories=_CHARACTERS, mask=meets)
     shape.collision_type = CHARACTER
+    shape.is_sandbox_character = True
     shape.meets = ()
     shape.stands_on = None
     return shape
+
+
+def is_character(shape: pymunk.Shape) -> bool:
+    return hasattr(shape, "is_sandbox_character")
 
 
 def capsule_core(capsule: Capsule, scale: float) -> list[tuple[float, float]]:

@@ -264,8 +264,7 @@ def _carried(points: Outline, old: Pose, new: Pose) -> Outline:
 
 
 class Anchor:
-    """A point that rides a thing. It works wherever a vector does, and is false once the thing
-    is gone."""
+    """A point that rides a thing. It does a vector's arithmetic, and is false once that is gone."""
 
     __slots__ = ("_offset", "thing")
 
@@ -309,6 +308,17 @@ class Anchor:
 
     def __rsub__(self, other: Point) -> Vec2d:
         return other - self.position
+
+    def __mul__(self, factor: float) -> Vec2d:
+        return self.position * factor
+
+    __rmul__ = __mul__
+
+    def __truediv__(self, divisor: float) -> Vec2d:
+        return self.position / divisor
+
+    def __neg__(self) -> Vec2d:
+        return -self.position
 
     def __repr__(self) -> str:
         return f"Anchor({self.position.x:g}, {self.position.y:g})"

@@ -1,6 +1,6 @@
 """Whatever is done to a stage between ticks, as data, so that it can be recorded and done again."""
 
-from pathlib import Path
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from sandbox.levels.model import Level
@@ -23,26 +23,18 @@ Kind = Literal[
 ]
 EDITS = ("tuning", "modules", "edit_level")  # These change the rules; the rest move the player.
 
-_levels: dict[str, Level] = {}
-
 
 class Act(NamedTuple):
     kind: Kind
     value: Any = None  # The tuning, the modules' hashes, a level's text, or a point.
     player: int = 0
+    level: Level | None = None  # That text, if it has been parsed already. It keeps a map's art.
 
 
-def level_from(text: str, path: Path | None = None) -> Level:
+@lru_cache(maxsize=1)
+def level_from(text: str) -> Level:
     """Parse a level, but not twice running: a large one takes most of a second."""
-    if text not in _levels:
-        remember_level(parse_level(text, path), text)
-    return _levels[text]
-
-
-def remember_level(level: Level, text: str) -> None:
-    """Have the next act with this text use this level, which keeps its art and saves parsing."""
-    _levels.clear()
-    _levels[text] = level
+    return parse_level(text)
 
 
 def perform(stage: Stage, act: Act) -> None:
@@ -59,9 +51,9 @@ def _perform(stage: Stage, engine: Engine, act: Act) -> None:
         case "leave":
             stage.leave(act.player)
         case "edit_level":
-            stage.edit_level(level_from(act.value))
+            stage.edit_level(act.level or level_from(act.value))
         case "start_level":
-            stage.start_level(level_from(act.value))
+            stage.start_level(act.level or level_from(act.value))
         case "respawn":
             stage.respawn(act.player, "asked")
         case "visit":

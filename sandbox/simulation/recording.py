@@ -16,7 +16,7 @@ from sandbox.motor.config import CORE_KEYS
 from sandbox.motor.input import IDLE, Command
 from sandbox.motor.numbers import finite, finite_pair
 from sandbox.simulation.acts import Act, Kind, level_from
-from sandbox.simulation.session import TICK_RATES, Session
+from sandbox.simulation.session import Session, check_tick_rate
 from sandbox.simulation.stage import LOCAL_PLAYERS, Outcome
 
 FORMAT = "movement-sandbox recording"
@@ -56,7 +56,7 @@ class Recorder:
         )
 
     def add(self, step: Step) -> None:
-        for kind, value, player in step.acts:
+        for kind, value, player, _ in step.acts:
             plain = plain_tuning(value) if kind in ("tuning", "join") else value
             self._write(act=kind, value=plain, **{"player": player} if player else {})
         commands = step.commands[: len(step.outcomes)]
@@ -104,8 +104,7 @@ def read_recording(path: Path) -> Recording:
         raise SandboxError(f"is a recording of {versions}", path)
     number = 1
     try:
-        if header["tick_rate"] not in TICK_RATES:
-            raise ValueError("the tick rate must be from 30 to 240")
+        check_tick_rate(header["tick_rate"])
         start = _level(header["level"]), _tuning(header["tuning"]), _hashes(header["modules"])
         steps = _Steps()
         for number, entry in _entries(lines):  # noqa: B007
@@ -163,7 +162,8 @@ def _act(entry: dict[str, Any]) -> Act:
     kind, player = entry["act"], entry.get("player", 0)
     if kind not in get_args(Kind):
         raise ValueError(f"there is no act called {kind!r}")
-    if player not in range(kind in ("join", "leave"), LOCAL_PLAYERS):
+    first = 1 if kind in ("join", "leave") else 0  # Player 0 is always there.
+    if player not in range(first, LOCAL_PLAYERS):
         raise ValueError(f"there is no player {player!r} to {kind}")
     read = _ACT_VALUES.get(kind)
     return Act(kind, read and read(entry["value"]), int(player))

@@ -87,7 +87,7 @@ class Rehearsal:
         chosen = {**switches, **(settings or {}), **({"body.physics": body} if body else {})}
         session.settings.update(check_setting(session.library, *pair) for pair in chosen.items())
         session.retune()
-        world = session.stage.world.level
+        world, session.engine.spawn_facing = session.stage.world.level, (self._side, 0.0)
         session.stage.start_level(_mirrored(world) if mirrored else world)
 
     def play(self, *lines: str) -> Take:
@@ -117,9 +117,9 @@ class Rehearsal:
         """Fail if a module has. The game would go on without it, and a test must not."""
         __tracebackhide__ = True
         library, seats = self._session.library, self._session.engine.roster.seats
-        for name in self._cast or library.modules:
-            if problem := library.modules[name].problem or seats[name].failure:
-                raise AssertionError(f"{problem}\n{problem.traceback}")
+        unloaded = (library.modules[name].problem for name in self._cast or library.modules)
+        for problem in filter(None, (*unloaded, *(seat.failure for seat in seats.values()))):
+            raise AssertionError(f"{problem}\n{problem.traceback}")
 
     def _actions(self) -> Collection[str] | None:
         return self._session.library.actions

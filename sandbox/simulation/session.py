@@ -12,21 +12,22 @@ from sandbox.files.collector import collector_paused
 from sandbox.files.problems import Problem, SandboxError
 from sandbox.levels.reading import Reading, split_choice
 from sandbox.motor.engine import Engine
-from sandbox.simulation.acts import Act, Kind, level_from, perform, remember_level
+from sandbox.physics.clock import FASTEST_RATE, SLOWEST_RATE
+from sandbox.simulation.acts import Act, Kind, level_from, perform
 from sandbox.simulation.level_file import LevelFile, growth, guesses
 from sandbox.simulation.stage import Stage
-from sandbox.workspace.character import Character, all_keys, check_setting
+from sandbox.workspace.character import Character, all_keys, check_setting, literal
 from sandbox.workspace.controls import Controls
 from sandbox.workspace.folder import EMPTY_CHARACTER, Workspace
 from sandbox.workspace.library import Library
 
-TICK_RATES = range(30, 241)
 MAX_PLAYERS = 64
 
 
 def check_tick_rate(rate: int) -> None:
-    if rate not in TICK_RATES:
-        raise SandboxError(f"the tick rate must be a whole number from 30 to 240, not {rate}")
+    if rate not in range(SLOWEST_RATE, FASTEST_RATE + 1):
+        span = f"from {SLOWEST_RATE} to {FASTEST_RATE}"
+        raise SandboxError(f"the tick rate must be a whole number {span}, not {rate}")
 
 
 @dataclass
@@ -60,7 +61,7 @@ class Session:
             first, self.level_text = self.level_file.read()
         else:
             self.level_file = LevelFile(Path(level).resolve())
-            first, self.level_text = level_from(level_text, self.level_path), level_text
+            first, self.level_text = level_from(level_text), level_text
         self.on_level_notes: Callable[[tuple[str, ...]], None] = lambda notes: None
         self.before_act: Callable[[Act], None] = lambda act: None
         self.library = Library(self.workspace.modules)
@@ -70,20 +71,20 @@ class Session:
         )
         # Every one opened, so that no unsaved edit is lost.
         self.characters = [Character(found, self.library)]
-        checked = dict(
-            check_setting(self.library, key, value)
-            for key, value in (settings or {}).items()
-            if not self._is_for_broken_module(key)
-        )
+        checked = dict(self._check_setting(key, value) for key, value in (settings or {}).items())
         self.players = [Player(self.characters[0], dict(checked)) for _ in range(players)]
         self.followed = 0
         self._file_problems: dict[Path, Problem] = {}
         self.stage = Stage(first, self.tuning_of(0), players, int(tick_rate), seed)
         self._install()
 
-    def _is_for_broken_module(self, key: str) -> bool:
-        name = key.removeprefix("modules.").rpartition(".")[0]
-        return name in self.library.modules and name not in self.library.classes
+    def _check_setting(self, key: str, value: object) -> tuple[str, object]:
+        """A setting for a module that does not load waits, unchecked, for it to be mended."""
+        own_key = key.removeprefix("modules.")
+        name = own_key.rpartition(".")[0]
+        if name in self.library.modules and name not in self.library.classes:
+            return f"modules.{own_key}", literal(value)
+        return check_setting(self.library, key, value)
 
     @property
     def level_path(self) -> Path:
@@ -212,10 +213,13 @@ class Session:
         self._file_problems.pop(path, None)
         self.on_level_notes(reading.level.notes)
 
+    def restart_level(self) -> None:
+        """Go back to the spawn, and put the props back too."""
+        self._take_level("start_level", Reading(self.stage.world.level, self.level_text))
+
     @collector_paused()
     def _take_level(self, kind: Kind, reading: Reading) -> None:
-        remember_level(*reading)
-        self.act(Act(kind, reading.text))
+        self.act(Act(kind, reading.text, level=reading.level))
 
     def reload(self, paths: Iterable[Path] | None = None) -> list[str]:
         """Take in these saved files, or all, and return the names of those that changed.

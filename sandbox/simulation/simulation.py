@@ -104,6 +104,9 @@ class Simulation:
 
     def restore(self, snapshot: Snapshot) -> None:
         """Go back to a snapshot. Code and tuning stay as they are now."""
-        if len(snapshot.players) != len(self.players):
-            raise ValueError("this snapshot has another number of players")
+        if (len(snapshot.players), snapshot.tick_rate) != (
+            len(self.players),
+            self._stage.clock.rate,
+        ):
+            raise ValueError("this snapshot has another tick rate or another number of players")
         self._stage.restore(snapshot)

@@ -36,6 +36,7 @@ class Snapshot:
     """A moment that `restore` can return to, any number of times. It lives in memory only."""
 
     tick: int
+    tick_rate: int
     world: WorldState
     players: tuple[EngineState | None, ...]  # None for one who was not playing.
     progress: tuple[Progress, ...]
@@ -84,7 +85,7 @@ class Stage:
         engine, mover = self.engines[player], self.engines[player].mover
         vertical = 0.0 if engine.side_view else mover.vertical
         return Outcome(
-            mover.x, mover.y, mover.z, *mover.world_velocity(), vertical, engine.roster.active.name
+            mover.x, mover.y, mover.z, *mover.travel_velocity(), vertical, engine.roster.active.name
         )
 
     def outcomes(self) -> tuple[Outcome | None, ...]:
@@ -154,7 +155,7 @@ class Stage:
     def snapshot(self, exact: bool = True) -> Snapshot:
         players = tuple(e.save() if e in self.playing else None for e in self.engines)
         progress = tuple(replace(progress) for progress in self.progress)
-        return Snapshot(self.clock.tick, self.world.save(exact), players, progress)
+        return Snapshot(self.clock.tick, self.clock.rate, self.world.save(exact), players, progress)
 
     def restore(self, snapshot: Snapshot) -> None:
         level = snapshot.world.level

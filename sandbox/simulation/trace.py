@@ -20,15 +20,15 @@ def trace_rows(stage: Stage) -> list[dict[str, Any]]:
 
 def _row(engine: Engine) -> dict[str, Any]:
     motor, mover = engine.motor, engine.mover
-    vx, vy = mover.world_velocity()
+    vx, vy = mover.travel_velocity()
     return {
         "tick": engine.clock.tick,
         "player": engine.player,
         "x": mover.x,
         "y": mover.y,
         "z": mover.z,
-        "vx": vx + mover.carry_x,
-        "vy": vy + mover.carry_y,
+        "vx": vx,
+        "vy": vy,
         "vz": 0.0 if engine.side_view else mover.vertical,
         "grounded": mover.grounded,
         "facing": list(engine.facing),

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -71,8 +70,12 @@ def check_workspace(workspace: Workspace) -> Findings:
             for need in cls.needs
             if need not in (*library.modules, "walk")
         ]
-        trials = (trial for trial in product(courses, BODIES) if trial[0][0].view in cls.views)
-        failures = (_exercise(name, library, *course, body, found) for course, body in trials)
+        failures = (
+            _exercise(name, library, level, places, body, found)
+            for level, places in courses
+            for body in BODIES
+            if level.view in cls.views
+        )
         if problem := next(filter(None, failures), None):
             found.module_problems.append(problem)
         elif issubclass(cls, MovementModule) and name not in found.took_control:

@@ -13,13 +13,13 @@ from sandbox.simulation.timeline import Frame, Turn
 _MOST_DECLINED = 3
 
 
-class Stage(NamedTuple):
+class TickStage(NamedTuple):
     title: str
     lines: list[str]
     velocity: str = ""  # After this stage, if it changed it.
 
 
-def explain(frame: Frame, engine: Engine) -> list[Stage]:
+def explain(frame: Frame, engine: Engine) -> list[TickStage]:
     """`engine` must be as that frame left it."""
     turn = frame.turns[engine.player]
     account = turn.account
@@ -29,21 +29,23 @@ def explain(frame: Frame, engine: Engine) -> list[Stage]:
     mode, changed = turn.outcome.mode, account.mode_before != turn.outcome.mode
     hand_over = [f"{account.mode_before} exits, and {mode} enters"] * changed
     return [
-        Stage("Take the command", [_command(frame, engine)], speeds.after("start")),
-        Stage(
+        TickStage("Take the command", [_command(frame, engine)], speeds.after("start")),
+        TickStage(
             "Update every module",
             [*_modifiers(turn), *_requests(account, lambda owner: owner != mode)],
             speeds.after("update"),
         ),
-        Stage("Arbitrate", [*_verdicts(turn.contenders), *hand_over], speeds.after("arbitrate")),
-        Stage("Core jump", [_jump(frame, engine)], speeds.after("jump")),
-        Stage(
+        TickStage(
+            "Arbitrate", [*_verdicts(turn.contenders), *hand_over], speeds.after("arbitrate")
+        ),
+        TickStage("Core jump", [_jump(frame, engine)], speeds.after("jump")),
+        TickStage(
             f"Tick the mode: {mode}",
             [*_steering(engine), *_requests(account, lambda owner: owner == mode)],
             speeds.after("mode"),
         ),
-        Stage("Fall and move", _move(engine, speeds), speeds.after_collision(engine)),
-        Stage("Sense", _senses(engine)),
+        TickStage("Fall and move", _move(engine, speeds), speeds.after_collision(engine)),
+        TickStage("Sense", _senses(engine)),
     ]
 
 

@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sandbox.files.toml import describe
-from sandbox.levels.model import Level
 from sandbox.motor.config import Tuning
 from sandbox.motor.engine import Engine
 from sandbox.simulation.acts import EDITS, perform
 from sandbox.simulation.playback import changed_files, difference
+from sandbox.simulation.session import Session
 from sandbox.simulation.stage import Outcome, Stage
 from sandbox.simulation.timeline import Frame
+from sandbox.studies.understudy import Understudy
 from sandbox.workspace.character import all_keys
-from sandbox.workspace.library import Library
 
 _RUN_ON_SECONDS = 2
 _NOTICEABLE = 1e-4  # m and m/s
@@ -36,24 +36,17 @@ class Ghost:
     why: str = ""
 
 
-class Haunter:
-    """Keeps a stage of its own, so that the player's is never disturbed."""
-
-    def __init__(self, library: Library, tick_rate: int) -> None:
-        self._library = library
-        self._rate = tick_rate
-        self._stage: Stage | None = None
+class GhostRunner:
+    def __init__(self, session: Session) -> None:
+        self._library = session.library
+        self._rate = session.stage.clock.rate
+        self._understudy = Understudy(session)
         self._tunings: Sequence[Tuning] = ()
 
-    def simulate(
-        self, stretch: Stretch, level: Level, tunings: Sequence[Tuning], ghost: Ghost
-    ) -> Iterator[None]:
+    def simulate(self, stretch: Stretch, tunings: Sequence[Tuning], ghost: Ghost) -> Iterator[None]:
         """Fill in `ghost`, yielding after every tick. Everyone plays: they share the props."""
-        stage, player, (first, *rest) = self._stage, stretch.player, stretch.frames
-        if stage is None or stage.world.level is not level or len(stage.engines) != len(tunings):
-            stage = self._stage = Stage(level, tunings[0], len(tunings), self._rate, seed=0)
-        self._tunings = tunings
-        stage.install(self._library.modules, self._library.package, *tunings)
+        player, (first, *rest) = stretch.player, stretch.frames
+        stage, self._tunings = self._understudy.stage(tunings), tunings
         # Only a run from a keyframe repeats the props' every bit. If the edit has already
         # changed that run-up, start from the marked tick as it was: that is the attempt.
         stage.restore((stretch.lead_in or [first])[0].snapshot)

@@ -13,8 +13,8 @@ from sandbox.motor.module import Module
 from sandbox.motor.roster import Walk
 from sandbox.motor.walk import core_walk
 from sandbox.simulation.session import Session
-from sandbox.simulation.stage import Stage
 from sandbox.simulation.timeline import Frame
+from sandbox.studies.understudy import Understudy
 from sandbox.studies.unobserved import unobserved
 
 
@@ -29,7 +29,7 @@ class Lister:
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._stage: Stage | None = None
+        self._understudy = Understudy(session)
 
     def listing(self, before: Frame | None, frame: Frame, player: int) -> Listing:
         account = frame.turns[player].account
@@ -44,17 +44,12 @@ class Lister:
         )
 
     def _lines_run(self, before: Frame, frame: Frame, player: int, file: str) -> set[int]:
-        live, library = self._session.stage, self._session.library
-        stage, level = self._stage, live.world.level
-        if (
-            stage is None
-            or stage.world.level is not level
-            or len(stage.engines) != len(live.engines)
-        ):
-            stage = self._stage = Stage(level, {}, len(live.engines), live.clock.rate, seed=0)
-        tunings = [frame.turns.get(e.player, frame.turns[player]).tuning for e in stage.engines]
+        tunings = [
+            frame.turns.get(e.player, frame.turns[player]).tuning
+            for e in self._session.stage.engines
+        ]
         with unobserved():
-            stage.install(library.modules, library.package, *tunings)
+            stage = self._understudy.stage(tunings)
             stage.restore(before.snapshot)
             engine = stage.engines[player]
             with _tracing(file) as ran:

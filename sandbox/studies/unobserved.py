@@ -1,7 +1,8 @@
-"""Keeps runs behind the scenes from speaking."""
+"""Runs behind the scenes, which must neither speak nor hold up a frame."""
 
 import io
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 
@@ -15,3 +16,8 @@ def unobserved() -> Iterator[None]:
             yield
     finally:
         sys.breakpointhook = hook
+
+
+def work_until(deadline: float, steps: Iterator[None]) -> bool:
+    """Take steps until `time.perf_counter` reaches the deadline. Return whether they ran out."""
+    return all(time.perf_counter() < deadline for _ in steps)

@@ -33,13 +33,16 @@ def check_setting(library: Library, written: str, value: object) -> tuple[str, A
     if key is None:
         raise SandboxError(f"unknown key {written!r}{did_you_mean(written, keys)}")
     try:
-        return key, keys[key].check(_literal(value) if isinstance(value, str) else value)
+        return key, keys[key].check(literal(value))
     except ValueError as error:
         raise SandboxError(f"{key}: {error}") from None
 
 
-def _literal(text: str) -> object:
-    text = text.strip()
+def literal(value: object) -> object:
+    """Read text as a file would. Anything else stays as it is."""
+    if not isinstance(value, str):
+        return value
+    text = value.strip()
     if text.lower() in ("true", "false"):
         return text.lower() == "true"
     for read in (int, float, lambda text: tomllib.loads(f"v = {text[:200]}")["v"]):

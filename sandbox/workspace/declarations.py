@@ -158,3 +158,10 @@ def suspicious_names(cls: type[Module], used: frozenset[str]) -> Iterator[str]:
             yield f"a Modifier never takes control, so its {name} is not used"
         elif name not in _KNOWN and (hint := did_you_mean(name, _KNOWN, cutoff=0.72)):
             yield f"nothing uses {name!r}{hint}"
+
+
+def untunable_parameters(namespace: ModuleType) -> Iterator[str]:
+    for cls in vars(namespace).values():
+        if isinstance(cls, type) and issubclass(cls, MovementMode) and not issubclass(cls, Module):
+            for name in parameters_of(cls):
+                yield f"{cls.__name__}.{name} cannot be tuned; declare it on the module"

@@ -199,6 +199,7 @@ class Library:
                 cls,
                 list(declarations.suspicious_names(cls, syntax.attributes)),
             )
+            file.warnings += declarations.untunable_parameters(namespace)
         file.actions_read = syntax.actions_read
 
     def _note_new_defaults(self, name: str, old: type[Module] | None, new: type[Module]) -> None:

@@ -86,7 +86,7 @@ def test_rewind_ghosts_and_recordings_cover_joining_and_leaving(player, pads, tm
     player.choose(pads[1], "This player leaves")
     assert playing(player) == [0]
     transport.seek(tick)
-    player.until(lambda: transport.ghost and not transport.is_haunting)
+    player.until(lambda: transport.ghost and not transport.is_redrawing)
     assert motor(player, 1).position == place and transport.stretch.player == 1
     assert transport.ghost.path == transport.stretch.path and place.x < -5
     transport.seek(1)

@@ -43,7 +43,7 @@ def into_the_crates(player):
 
 def ghost_of(player, transport):
     player.frames(1)
-    player.until(lambda: not transport.is_haunting)
+    player.until(lambda: not transport.is_redrawing)
     return transport.ghost
 
 

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from sandbox import Command, SandboxError
+from sandbox.cli import main
 from sandbox.simulation.playback import as_script, open_session, verify
 from sandbox.simulation.recording import Recording, Step, read_recording
 from sandbox.simulation.script import parse_script
@@ -133,3 +134,18 @@ def test_any_line_is_refused_or_read(tmp_path_factory, entry):
         assert len(read_recording(path).steps) <= 71
     except SandboxError as error:
         assert error.problem.line
+
+
+def test_no_output_may_overwrite_a_module_and_no_flag_is_ignored(folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    before = (folder / "modules/dash.py").read_bytes()
+    for command in (
+        "run --trace modules/dash.py",
+        "play --screenshot modules/dash.py",
+        "replay take.jsonl --script modules/dash.py",
+        "replay take.jsonl --script take.jsonl",
+        "replay take.jsonl --script out.txt --trace ignored",
+        "playtest --resume . --warm-up 3",
+    ):
+        assert main(command.split()) == 2, command
+    assert (folder / "modules/dash.py").read_bytes() == before and not (folder / "out.txt").exists()

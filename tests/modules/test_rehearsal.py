@@ -32,3 +32,8 @@ def test_misspellings_are_errors():
         Rehearsal("dsah", workspace=CHECKOUT)
     with pytest.raises(SandboxError, match="did you mean 'jump'"):
         Rehearsal(workspace=CHECKOUT).play("1 jmup")
+
+
+def test_a_mirror_starts_facing_the_other_way():
+    plain, flipped = (Rehearsal("dash", workspace=CHECKOUT, mirrored=m) for m in (False, True))
+    assert plain.play("20 dash") == flipped.play("20 dash") and flipped.motor.position.x < -3

@@ -232,3 +232,35 @@ def test_an_ignored_solid_hazard_is_safe_to_stand_on(rig):
     things = solid(-1, -1, 2, 1), solid(1, -1, 9, 1, tags=["hazard"])
     row = rig(*things, modules={"a": on("a", 'motor.ignore("hazard")')}).play("60 right a")[-1]
     assert row.grounded and row.x == approx(6)
+
+
+@pytest.mark.parametrize(
+    ("hook", "line"),
+    [
+        ("draw(self, motor, pen)", 'motor.input.consume("jump")'),
+        ("update(self, motor, dt)", "motor.config.walk = None"),
+    ],
+)
+def test_a_change_that_is_not_allowed_fails_only_its_module(rig, hook, line):
+    run = rig(FLOOR, modules={"meddler": modifier_text(f"def {hook}: {line}")})
+    assert run.play("1", "10 right jump")[-1].vx == 6 and run.now.verdicts["meddler"] == "failed"
+
+
+def test_switching_a_module_off_by_request_holds_on_that_very_tick(rig):
+    warden = modifier_text(
+        'def update(self, motor, dt): motor.override("modules.dash.enabled", False)'
+    )
+    run = rig(FLOOR, modules={"warden": warden}, shipped=["dash"])
+    assert run.play("1 dash")[0].verdicts["dash"] == "disabled"
+
+
+def test_a_whole_parameter_is_always_an_int(rig):
+    text = modifier_text("""
+        count = param(3, whole=True)
+        def update(self, motor, dt): motor.scale("modules.many.count", 1.4)
+    """)
+    run = rig(FLOOR, modules={"many": text})
+    run.play("2")
+    assert repr(run.motor.module("many").count) == "4"
+    with pytest.raises(ValueError, match="whole number"):
+        run.simulation.set("many.count", 2.5)

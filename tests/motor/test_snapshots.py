@@ -80,3 +80,8 @@ def test_a_tap_is_a_press_and_players_pass_through_each_other(rig):
     assert sim.players[0].vertical_speed > 9 and sim.players[1].position.x == pytest.approx(4 / 60)
     with pytest.raises(ValueError, match="3 commands"):
         sim.step(Command(), Command(), Command())
+
+
+def test_a_snapshot_from_another_tick_rate_is_refused(rig):
+    with pytest.raises(ValueError, match="tick rate"):
+        rig(FLOOR, rate=240).simulation.restore(rig(FLOOR).simulation.snapshot())

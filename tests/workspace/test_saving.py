@@ -3,7 +3,7 @@ import pytest
 from sandbox import SandboxError
 from sandbox.simulation.session import Session
 
-from support.rig import make_workspace
+from support.rig import make_workspace, modifier_text
 
 TEXT = "# Mine, café.\n[JUMP]\nHeight = 3  # high\n\n[walk]\n# fast\nspeed = 5.0\n"
 
@@ -118,3 +118,11 @@ def test_save_as_rescues_edits_from_a_broken_file(session, tmp_path):
     session.character.path.write_text("[walk")
     session.character.save(tmp_path / "copy.toml")
     assert session.character.saved == {"jump.height": 3, "walk.speed": 9}
+
+
+def test_a_setting_for_a_broken_module_takes_effect_once_it_is_mended(tmp_path):
+    make_workspace(tmp_path, modules={"late": "broken("})
+    session = Session(tmp_path, settings={"late.speed": "9"})
+    (tmp_path / "modules/late.py").write_text(modifier_text("speed = param(1.0)"))
+    session.reload()
+    assert session.engine.motor.module("late").speed == 9

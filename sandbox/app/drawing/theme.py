@@ -7,6 +7,7 @@ from typing import Any
 
 import pygame
 
+from sandbox.files.problems import printable
 from sandbox.motor.roster import WALK
 
 Color = tuple[int, int, int]
@@ -76,7 +77,7 @@ def text_image(
 ) -> pygame.Surface:
     """Render any text. With a `width`, it is cut short to fit that many `lines`."""
     face = font(size, style)
-    text = "".join(c if c.isprintable() else " " for c in text[:600]) or " "
+    text = printable(text[:600]) or " "
     if not face.size(text)[0]:
         text = " "
     if lines > 1:

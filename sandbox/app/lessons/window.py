@@ -9,7 +9,6 @@ from sandbox.app.lessons.card import LessonCard
 from sandbox.app.panels.menu import Choice
 from sandbox.app.window import Window
 from sandbox.files.problems import short_path
-from sandbox.simulation.acts import Act
 from sandbox.simulation.recording import Step
 from sandbox.simulation.script import parse_script
 from sandbox.simulation.session import Session
@@ -78,7 +77,7 @@ class DemoWindow(LessonWindow):
             session.reload()
             self.notice_saves()
             if not scene.stay:
-                session.act(Act("start_level", session.level_text))
+                session.restart_level()
                 self.screen.scene.notice_jump_cut()
             if scene.compare:
                 self.transport.compare_bodies(began_at, session.stage.clock.tick)

@@ -98,7 +98,7 @@ class ControlsSheet:
 
     def _save(self, change: Callable[[Controls], None]) -> None:
         try:
-            change(controls := self._commands.own_controls())
+            change(controls := self._commands.saving.own_controls())
             self._news = f"Saved in {short_path(controls.path)}"
         except SandboxError as error:
             self._news = complain(error)

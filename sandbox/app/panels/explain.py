@@ -9,7 +9,7 @@ from sandbox.app.drawing.canvas import Canvas
 from sandbox.app.input.pad_events import menu_input
 from sandbox.app.transport import Transport
 from sandbox.simulation.session import Session
-from sandbox.studies.explanation import Stage, explain
+from sandbox.studies.explanation import TickStage, explain
 from sandbox.studies.listing import Lister, Listing
 
 _STAGES_SHARE = 0.42  # Of the width.
@@ -20,7 +20,7 @@ _TALLEST = 8000  # Pixels.
 class ExplainView:
     def __init__(self, session: Session, transport: Transport) -> None:
         self.is_wanted = False
-        self.stages: list[Stage] = []
+        self.stages: list[TickStage] = []
         self.listing = Listing("", {}, set())
         self._session = session
         self._transport = transport
@@ -95,7 +95,7 @@ class ExplainView:
                 canvas.surface.fill(theme.MUTED, thumb)
 
 
-def _render_stages(stages: list[Stage], width: int, scale: float) -> pygame.Surface:
+def _render_stages(stages: list[TickStage], width: int, scale: float) -> pygame.Surface:
     canvas = Canvas(pygame.Surface((width, round(1500 * scale))), scale)
     canvas.surface.fill(theme.PANEL)
     px, y = canvas.px, canvas.px(2)

@@ -13,7 +13,7 @@ from sandbox.app.world.camera import Camera
 from sandbox.app.world.figure import RISE
 from sandbox.simulation.session import Session
 from sandbox.studies.feel import FIGURES, Feel, Trials, shown
-from sandbox.studies.unobserved import unobserved
+from sandbox.studies.unobserved import unobserved, work_until
 
 _BUDGET = 0.004  # s of each frame.
 _ROW, _COLUMN = 18, 195
@@ -50,9 +50,8 @@ class Forecast:
                     self._session.engine.clock.rate,
                 )
                 self._trials = trials.run(self._fresh)
-            while self._trials and time.perf_counter() - started < _BUDGET:
-                if next(self._trials, True):
-                    self._trials = None
+            if self._trials and work_until(started + _BUDGET, self._trials):
+                self._trials = None
         self.feel.figures |= self._fresh.figures
         self.feel.arcs |= self._fresh.arcs
 

@@ -167,7 +167,7 @@ class TuningPanel:
         assert self.name_entry
         if not self.name_entry.get_text().strip():
             return "Type a name beside Save as"
-        return self._commands.save_as(self.name_entry.get_text())
+        return self._commands.saving.save_as(self.name_entry.get_text())
 
     # Drawing
 
@@ -277,7 +277,7 @@ class TuningPanel:
         x, y = area.x, area.bottom - px(28)
         for label, width, act in (
             ("Undo", 58, self._commands.undo),
-            ("Save", 58, self._commands.save),
+            ("Save", 58, self._commands.saving.save),
             ("Save as", 76, self._save_as),
         ):
             x = self._add_button(label, pygame.Rect(x, y, px(width), px(28)), act).right + px(4)

@@ -24,8 +24,8 @@ class TuningCursor:
         self._devices = devices
         self._buttons = {
             "Undo": commands.undo,
-            "Save": commands.save,
-            "Save as": commands.save_copy,
+            "Save": commands.saving.save,
+            "Save as": commands.saving.save_copy,
         }
 
     @property

@@ -103,6 +103,7 @@ def _held(*values: float) -> Callable[[Motion], Pose]:
     return lambda motion: Pose(*values)
 
 
+# Each row has `Pose`'s fields in order: hip, lean, two feet, two hands, and dust.
 _TUCK = _held(0.62, 38, 0.26, 0.34, 0.16, 0.3, 0.14, -0.36, 0.06, -0.36)
 _BY_ID: dict[int, Callable[[Motion], Pose]] = {
     0: _on_foot,

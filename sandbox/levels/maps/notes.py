@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from sandbox.files.problems import did_you_mean, short_path, shorten
+from sandbox.files.problems import did_you_mean, printable, short_path, shorten
 from sandbox.files.text import spelling
 from sandbox.levels.maps.gathering import Gathered
 from sandbox.levels.maps.meanings import names_for_sidecar
@@ -21,7 +21,7 @@ def setting(key: str, value: object, reason: str) -> str:
 
 def remark(text: str) -> str:
     """Names come from the map, and a control character would end the comment or worse."""
-    return "# " + "".join(letter if letter.isprintable() else " " for letter in text)
+    return "# " + printable(text)
 
 
 def heading(sketch: Sketch) -> Iterator[str]:

@@ -6,6 +6,7 @@ import textwrap
 import unicodedata
 from collections.abc import Iterable
 
+from sandbox.files.problems import printable
 from sandbox.studies.export import notes
 from sandbox.studies.export.sheet import Entry, Sheet
 
@@ -75,7 +76,7 @@ def one_line(text: str) -> str:
     >>> one_line("a\r\nb\u2028c\x85d\u202ee")
     'a b c d e'
     """
-    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    return " ".join(printable(text).split())
 
 
 def describe(key: str, entry: Entry) -> str:

@@ -11,6 +11,7 @@ from msgspec import Meta, Struct
 
 from sandbox.files.problems import SandboxError
 from sandbox.files.text import read_text, write_atomically
+from sandbox.physics.clock import FASTEST_RATE, SLOWEST_RATE
 from sandbox.workspace.folder import visible_files
 
 VERSION = 1
@@ -48,7 +49,7 @@ class Plan(Stored):
     candidates: Annotated[list[Candidate], Meta(min_length=2)]
     units: dict[str, str]  # Of the keys that have one.
     orders: Annotated[list[list[str]], Meta(min_length=1)]  # Testers take these in turn.
-    tick_rate: Annotated[int, Meta(ge=30, le=240)]
+    tick_rate: Annotated[int, Meta(ge=SLOWEST_RATE, le=FASTEST_RATE)]
     warm_up: Seconds
     time_limit: Seconds
 

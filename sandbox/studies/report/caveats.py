@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 
+from sandbox.files.problems import counted
 from sandbox.studies.playtest.results import NOT_BLIND, Results, Trial, giveaways
 from sandbox.studies.report.differences import key_rows
 from sandbox.studies.report.totals import Totals, totals
-from sandbox.studies.report.words import counted, listed
+from sandbox.studies.report.words import listed
 
 
 def caveats(results: Results) -> dict[str, str]:

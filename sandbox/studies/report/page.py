@@ -2,7 +2,7 @@
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from sandbox.files.problems import SandboxError
+from sandbox.files.problems import SandboxError, counted
 from sandbox.levels.model import Level
 from sandbox.levels.toml_level import parse_level
 from sandbox.studies.playtest.results import PLAN_FILE, Results
@@ -12,7 +12,7 @@ from sandbox.studies.report.differences import feel_rows, key_rows
 from sandbox.studies.report.pairs import pairings
 from sandbox.studies.report.reading import read
 from sandbox.studies.report.totals import mode_seconds, totals
-from sandbox.studies.report.words import counted, ordinal
+from sandbox.studies.report.words import ordinal
 
 
 def page(results: Results) -> str:

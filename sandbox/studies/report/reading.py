@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from statistics import median
 
+from sandbox.files.problems import counted
 from sandbox.studies.report.pairs import Pairing
 from sandbox.studies.report.significance import (
     POWER,
@@ -13,7 +14,7 @@ from sandbox.studies.report.significance import (
     testers_needed,
     wins_needed,
 )
-from sandbox.studies.report.words import counted, listed
+from sandbox.studies.report.words import listed
 
 _PATTERN = 3  # Fewer testers than this all doing the same is not worth a warning.
 

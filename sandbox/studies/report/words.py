@@ -3,15 +3,6 @@
 from collections.abc import Iterable
 
 
-def counted(number: int, noun: str, plural: str = "") -> str:
-    """Put a number before a noun.
-
-    >>> counted(1, "tester"), counted(2, "press", "presses")
-    ('1 tester', '2 presses')
-    """
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
 def ordinal(number: int) -> str:
     """Name a place in an order.
 
