@@ -35,7 +35,7 @@ class Glide(MovementModule):
 
     def draw(self, motor: Motor, pen: Pen) -> None:
         if self.active:
-            hands = motor.center + Vec2d(0, motor.height / 2 + 0.55 * motor.elevation)
+            hands = motor.center + pen.rise + Vec2d(0, motor.height / 2)
             canopy = [hands + Vec2d(0, 0.9).rotated_degrees(turn) for turn in range(-60, 61, 30)]
             for a, b in pairwise([hands, *canopy, hands]):
                 pen.line(a, b)

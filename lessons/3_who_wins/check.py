@@ -11,12 +11,19 @@ TRIALS = {
 def goal_predict(bench: Bench) -> None:
     """Predict all four winners"""
     for question, script in TRIALS.items():
-        guess, winner = bench.prediction(question), bench.rehearse().play(*script)[-1].mode
+        guess = bench.prediction(question)
+        winner = bench.rehearse(unedited=True).play(*script)[-1].mode
         assert guess == winner, f"{question}: not {guess}. Try it, pause, and press I."
 
 
 def goal_veto(bench: Bench) -> None:
     """A rocket in flight refuses slam"""
-    now = bench.rehearse().play("5 rocket", "5 rocket slam")[-1]
+    run = bench.rehearse()
+    priorities = {verdict.name: verdict.priority for verdict in run.motor.contenders}
+    assert priorities == {"slam": 20, "lift": 10, "rocket": 5, "walk": 0}, (
+        "Put the priorities back."
+    )
+    now = run.play("5 rocket", "5 rocket slam")[-1]
     assert now.verdicts["slam"] == "refused", f"Slam is {now.verdicts['slam']}."
-    assert bench.rehearse().play("5 rocket slam")[-1].mode == "slam", "Slam must still outrank it."
+    lifted = bench.rehearse().play("5 rocket", "5 rocket lift")[-1]
+    assert lifted.mode == "rocket", "It must go on refusing lift as well."

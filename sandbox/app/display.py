@@ -33,6 +33,15 @@ def close_display() -> None:
     pygame.quit()
 
 
+def window_frame() -> pygame.Rect:
+    return pygame.Rect(pygame.display.get_window_position(), surface().get_size())
+
+
+def place_window(frame: pygame.Rect) -> None:
+    pygame.display.set_mode(frame.size, pygame.RESIZABLE)
+    pygame.display.set_window_position(frame.topleft)
+
+
 def surface() -> pygame.Surface:
     shown = pygame.display.get_surface()
     assert shown

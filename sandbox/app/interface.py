@@ -177,7 +177,7 @@ class Interface:
     def _open_controls(self) -> None:
         self.sheet = ControlsSheet(self._devices, self._commands)
 
-    def ask_to_quit(self, then: Action = lambda: None) -> None:
+    def ask_to_quit(self, verb: str = "quit", then: Action = lambda: None) -> None:
         def finish() -> None:
             self.finished = True
             then()
@@ -193,8 +193,8 @@ class Interface:
             finish()
 
         choices = [
-            Choice("Save and quit", save_and_quit),
-            Choice("Quit without saving", finish),
+            Choice(f"Save and {verb}", save_and_quit),
+            Choice(f"{verb.title()} without saving", finish),
             BACK._replace(label="Keep playing"),
         ]
         title = f"Unsaved changes to {', '.join(character.name for character in unsaved)}"

@@ -28,16 +28,18 @@ class Overlay:
     def notice_jump_cut(self) -> None:
         self._actor.notice_jump_cut()
 
-    def draw(
-        self, surface: pygame.Surface, origin: Point, zoom: float, warnings: list[str]
-    ) -> None:
+    def draw_world(self, surface: pygame.Surface, origin: Point, zoom: float, arrows: bool) -> None:
         """`origin` is the pixel of the world's (0, 0), and `zoom` is in pixels a metre."""
         canvas, camera, actor = display.canvas_on(surface), Camera(), self._actor
         camera.origin, camera.zoom = (round(origin[0]), round(origin[1])), zoom
         actor.interpolate(1.0)
-        labels, collider = actor.draw_overlay(canvas, camera, self._colors)
-        actor.draw_strokes(canvas, camera, self._colors)
-        vectors.place_labels(canvas, labels, collider)
+        drawn = actor.draw_strokes(canvas, camera, self._colors)
+        if arrows:
+            labels, collider = actor.draw_overlay(canvas, camera, self._colors)
+            vectors.place_labels(canvas, labels, collider, drawn)
+
+    def draw_panel(self, surface: pygame.Surface, warnings: list[str]) -> None:
+        canvas = display.canvas_on(surface)
         area = canvas.rect.inflate(-canvas.px(20), -canvas.px(20))
         self._panel.draw(canvas, area, editing=False, past=None)
         area.x, area.width = (left := canvas.px(contenders.WIDTH + 20)), area.right - left

@@ -23,7 +23,7 @@ from sandbox.app.world.scene import Scene
 from sandbox.simulation.session import Session
 
 TEXT_SIZES = 0.7, 2.0
-_LEAST_WORLD = 250  # Pixels across, at the usual size.
+_LEAST_WORLD = 320  # Pixels across, at the usual size.
 
 
 class Screen:
@@ -89,8 +89,7 @@ class Screen:
         self.timeline.draw(strip, timeline, self._session.engine.player)
 
     def _draw_explanation(self, canvas: Canvas, area: pygame.Rect, alpha: float, dt: float) -> None:
-        window = self.explanation.window
-        self._draw_world(canvas, window if window.height > canvas.px(60) else area, alpha, dt)
+        self._draw_world(canvas, self.explanation.window or area, alpha, dt)
         self.explanation.draw(canvas, area)
         self.covered.append(area)
 
@@ -104,6 +103,9 @@ class Screen:
         forecasting = self.tuning.is_open and not self._transport.paused
         figures = self.forecast.height(canvas, area.width) if forecasting else 0
         plotted = self.plots.rows(canvas, area.width) if self.plots_on or forecasting else 0
+        if figures + px(plots.HEIGHT) * plotted > area.height / 2:  # The character comes first.
+            plotted = plotted if self.plots_on else 0
+            figures = figures if figures + px(plots.HEIGHT) * plotted <= area.height / 2 else 0
         above, below = cards.get_height() if cards else 0, figures + px(plots.HEIGHT) * plotted
         free = pygame.Rect(area.x, area.y + above, area.w, max(area.h - above - below, px(80)))
         foot = pygame.Rect(area.x, area.bottom - below + px(6), area.width, below)
@@ -114,6 +116,7 @@ class Screen:
                 self.forecast.work()
             actor = self.scene.actors[self._session.engine.player]
             self.forecast.draw_arcs(canvas, self.scene.camera, actor.at)
+        if figures:
             self.forecast.draw_figures(canvas, pygame.Rect(foot.topleft, (foot.width, figures)))
         if plotted:
             self.plots.draw(canvas, foot.move(0, figures))

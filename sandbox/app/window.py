@@ -111,9 +111,7 @@ class Window:
     def _tick(self) -> None:
         stage, screen = self.session.stage, self.screen
         self.transport.timeline.take_over()
-        # A script goes on only for as long as no one has gone back and taken over.
-        step = next(self._script, None) if stage.clock.tick == self._script_tick else None
-        self._script_tick = stage.clock.tick + 1 if step else -1
+        step = self.scripted_step()
         for act in step.acts if step else ():
             self.session.repeat(act)
             if act.kind not in EDITS:
@@ -129,6 +127,13 @@ class Window:
         screen.plots.sample(self.session.engine)
         for engine in stage.playing:
             self.devices.rumble(engine)
+
+    def scripted_step(self) -> Step | None:
+        """A script goes on only for as long as no one has gone back and taken over."""
+        tick = self.session.stage.clock.tick
+        step = next(self._script, None) if tick == self._script_tick else None
+        self._script_tick = tick + 1 if step else -1
+        return step
 
     def _commands(self) -> list[Command]:
         aim = self.screen.scene.aim_at(self.devices.pointer)

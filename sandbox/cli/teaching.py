@@ -40,7 +40,7 @@ def lesson(arguments: Namespace) -> int:
     if arguments.reset:
         if kept := chosen.reset(workspace):
             print(f"Your work is now in {short_path(kept)}.")
-        print(f"{short_path(workspace)} is as new.")
+        print(f"{short_path(workspace)} is as new. To open it, leave out --reset.")
         return 0
     if arguments.check:
         return _print_goals(chosen, workspace)
@@ -73,3 +73,4 @@ def _print_solution(chosen: Lesson) -> None:
                 print(*unified_diff(old, new, name, name, lineterm=""), sep="\n")
             for name in scene.delete:
                 print(f"Delete {name}.")
+            chosen.apply(scene, workspace)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -77,7 +78,9 @@ class EmbeddedMotor:
         self._watcher = Watcher(session.folders) if hot_reload else None
         self._reporter = Reporter()
         self._overlay: Overlay | None = None
-        self._is_mid_tick = False
+        self._is_mid_tick = self._space_is_locked = False
+        self._deferred: list[Callable[[], None]] = []
+        self._unknown_actions: dict[str, None] = {}
         self._stepped_for = 0.0  # Of the space, since the last tick began.
         self._pace = 1.0  # The space's time for each of ours, lately.
         self._sized_for: object = None
@@ -106,14 +109,18 @@ class EmbeddedMotor:
     def warnings(self) -> list[str]:
         advice = f"step the space by 1/{self._engine.clock.rate} s after each step of the motor"
         is_in_step = abs(self._pace - 1) <= _DRIFT_ALLOWED
-        return self._session.warnings if is_in_step else [*self._session.warnings, advice]
+        actions = self.actions
+        strays = [unknown("action", a, actions) for a in self._unknown_actions if a not in actions]
+        return [*self._session.warnings, *strays, *([] if is_in_step else [advice])]
 
     def step(self, command: Command = IDLE) -> None:
         """Begin a tick. It ends by itself once the space has been stepped by `dt`."""
         if not isinstance(command, Command):
             raise TypeError(f"step takes a Command, not {command!r}")
+        if self._space_is_locked:
+            raise RuntimeError("step comes before the space's own, not from inside a handler")
         if self.shape.space is None:
-            raise RuntimeError("this motor is closed, or its shape was taken out of the space")
+            raise RuntimeError("this motor is closed, or its body and shape have left the space")
         self._end_tick()
         if self._engine.clock.tick:
             self._pace += (min(self._stepped_for / self.dt, 2) - self._pace) * 0.02
@@ -123,6 +130,8 @@ class EmbeddedMotor:
             self._session.reload(saved)
         if saved or self._engine.clock.tick % _REPORT_EVERY == 0:
             self._reporter.report(self.problems, self.warnings)
+        if names := command.held | command.pressed | command.values.keys():
+            self._unknown_actions |= dict.fromkeys(sorted(names - self.actions.keys()))
         self._engine.tick(command)
         self._is_mid_tick, self._stepped_for = True, 0.0
         self._place_shape()
@@ -133,25 +142,48 @@ class EmbeddedMotor:
 
     def respawn(self, position: Point) -> None:
         """Start afresh at rest, here or at the nearest place with room."""
+        self._move_by(self._engine.respawn, position)
+
+    def teleport(self, position: Point) -> None:
+        """Go there, keeping the velocity and every module's state."""
+        self._move_by(self.motor.teleport, position)
+
+    def _move_by(self, move: Callable[[Point], None], position: Point) -> None:
+        place = self._units.to_metres(finite_pair(position, "position"))
+        if self._space_is_locked:  # In a collision handler, where Pymunk would abort the process.
+            self._deferred.append(partial(self._move_by, move, position))
+            return
         self._end_tick()
         self._world.look_again()
-        self._engine.respawn(self._units.to_metres(finite_pair(position, "position")))
+        self._engine.mover.probe.forget()
+        move(place)
         self.hurt_by = None
         self._place_shape()
         if self._overlay:
             self._overlay.notice_jump_cut()
 
-    def draw_overlay(self, surface: Any, offset: Point = (0.0, 0.0), zoom: float = 1.0) -> None:
+    def draw_overlay(
+        self,
+        surface: Any,
+        offset: Point = (0.0, 0.0),
+        zoom: float = 1.0,
+        *,
+        panel: bool = True,
+        arrows: bool = True,
+    ) -> None:
         """Draw on a pygame surface that shows `zoom` pixels for each of your units.
 
         `offset` is the point at its top left corner, or its bottom left if your y points up.
+        With no `panel` and no `arrows`, only what the modules draw is left.
         """
         from sandbox.app.overlay import Overlay  # Only now is pygame wanted.
 
         self._overlay = self._overlay or Overlay(self._session)
         left, y = -offset[0] * zoom, offset[1] * zoom
         origin = left, surface.get_height() + y if self._units.up > 0 else -y
-        self._overlay.draw(surface, origin, self._units.per_metre * zoom, self.warnings)
+        self._overlay.draw_world(surface, origin, self._units.per_metre * zoom, arrows)
+        if panel:
+            self._overlay.draw_panel(surface, self.warnings)
 
     def close(self) -> None:
         """Leave the space, and stop watching the files."""
@@ -166,14 +198,20 @@ class EmbeddedMotor:
         """Pymunk calls this early in each step, in place of moving the body."""
         self._world.keep_pushing()
         self._stepped_for += dt
+        self._space_is_locked = True
+        self._world.space.add_post_step_callback(self._after_space_step, self)
+
+    def _after_space_step(self, space: pymunk.Space, key: object) -> None:
+        self._space_is_locked = False
         if self._stepped_for > 0.99 * self.dt:
-            self._world.space.add_post_step_callback(lambda *_: self._end_tick(), self)
+            self._end_tick()
+        while self._deferred:
+            self._deferred.pop(0)()
 
     def _end_tick(self) -> None:
         if self._is_mid_tick:
             self._is_mid_tick = False
             self._world.step()
-            self._look_again()
             self._engine.sense()
             self.hurt_by = judge(self._engine.mover, Progress())
             self._engine.mover.crushed = False
@@ -196,4 +234,5 @@ class EmbeddedMotor:
             self.shape.unsafe_set_vertices(capsule_core(capsule, scale))
             self.shape.unsafe_set_radius(capsule.radius * scale)
         self.body.position, self.body.velocity = self._units.to_space(mover.center), self.velocity
-        self._world.space.reindex_shapes_for_body(self.body)
+        if self.body.space:
+            self.body.space.reindex_shapes_for_body(self.body)

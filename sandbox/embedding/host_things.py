@@ -49,6 +49,9 @@ class MovingHostThing(HostThing, MovingThing):
     def last_pose(self) -> Pose:
         return self._current_poses()[0]
 
+    def moves_with(self, other: Thing | None) -> bool:
+        return isinstance(other, MovingHostThing) and other.body is self.body
+
     def velocity_at(self, x: float, y: float) -> Point:
         if self.is_prop:
             units = self._units

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Hashable
 from itertools import count
+from operator import attrgetter
 from typing import Any, cast
 
 import pymunk
@@ -27,6 +28,8 @@ _TIDY_EVERY = 600  # Ticks.
 
 
 class HostWorld(World):
+    gather_margin = 0.3  # It is looked at again on every tick, so gathering ahead is wasted.
+
     def __init__(self, marker: pymunk.Shape, view: View, clock: Clock, units: Units) -> None:
         """`marker` is the character's own shape in the space, whose filter says what it meets."""
         super().__init__(Level(view), clock)
@@ -77,11 +80,13 @@ class HostWorld(World):
     def _within(self, left: float, bottom: float, right: float, top: float) -> list[HostThing]:
         (x1, y1), (x2, y2) = self.units.to_space((left, bottom)), self.units.to_space((right, top))
         found = self.space.bb_query(pymunk.BB(x1, min(y1, y2), x2, max(y1, y2)), self.marker.filter)
-        things = (self._thing_for(shape) for shape in found if not shapes.is_character(shape))
-        return sorted(things, key=lambda thing: thing.index)
+        for shape in found:
+            if shape not in self._checked and not shapes.is_character(shape):
+                self._check(shape)
+        return sorted(filter(None, map(self.known.get, found)), key=attrgetter("index"))
 
-    def _thing_for(self, shape: pymunk.Shape) -> HostThing:
-        if shape not in self._checked and (traits := traits_of(shape)) != self._traits.get(shape):
+    def _check(self, shape: pymunk.Shape) -> None:
+        if (traits := traits_of(shape)) != self._traits.get(shape):
             if shape in self.known:
                 self.known[shape].is_replaced = True
             made = blueprint_of(shape, self.units), next(self._indexes), shape
@@ -91,7 +96,6 @@ class HostWorld(World):
             )
             self._traits[shape] = traits
         self._checked.add(shape)
-        return self.known[shape]
 
 
 class _HostEncounters(Encounters):
@@ -142,7 +146,10 @@ class _HostEncounters(Encounters):
     def _is_shove(self, arbiter: pymunk.Arbiter) -> bool:
         character, other = arbiter.shapes
         thing = self._world.known.get(other)
-        is_beside = thing is not None and thing.is_prop and thing.index != character.stands_on
+        underfoot = (
+            self._world.find(character.stands_on) if character.stands_on is not None else None
+        )
+        is_beside = thing is not None and thing.is_prop and not thing.moves_with(underfoot)
         return is_beside and other in character.pressed_by
 
 

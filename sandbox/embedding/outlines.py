@@ -18,9 +18,11 @@ _EXTRAS = ("tags", "name", "ground_friction", "top")  # What a game may add to a
 
 def traits_of(shape: pymunk.Shape) -> Hashable:
     """Return all that a blueprint depends on, to tell when one is out of date."""
-    assert shape.body
-    kind, extras = shape.body.body_type, [repr(getattr(shape, name, None)) for name in _EXTRAS]
-    place = (shape.bb, shape.body.angle) if kind == pymunk.Body.STATIC else None
+    body, added = shape.body, vars(shape)
+    assert body
+    kind = body.body_type
+    place = (shape.bb, body.angle) if kind == pymunk.Body.STATIC else None
+    extras = [repr(added[name]) if name in added else None for name in _EXTRAS]
     return kind, place, shape.sensor, shape.surface_velocity, *extras
 
 

@@ -29,7 +29,6 @@ def arbitrate(roster: Roster) -> Seat:
                 seat.answer, seat.refused_by = True, None
                 willing.append(seat)
         except BaseException as error:
-            seat.answer = False
             roster.fail(seat, error, "wants_control")
     if len(willing) > 1 and active in willing:
         for seat in sorted(willing, key=lambda seat: rank(seat, active)):
@@ -83,6 +82,8 @@ def _verdict(seat: Seat, active: Seat) -> Verdict:
         verdict = "declined", str(getattr(seat.answer, "reason", None) or "") or None
     elif seat.refused_by:
         verdict = "refused", f"{seat.refused_by}'s veto"
+    elif active.code.path is None:  # It has been edited since it was asked.
+        verdict = "declined", "not asked yet"
     else:
         verdict = "outranked", f"by {active.name}"
     return Verdict(seat.name, seat.priority, *verdict)

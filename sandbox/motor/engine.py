@@ -272,6 +272,7 @@ class Engine:
         self.settings()
         self.roster.keep_current()
         self.input.forget_presses()
+        self.watches = {}
         self.jump, self.facing, mover = Jump(), self.spawn_facing, self.mover
         mover.reset(*self._size)
         mover.place(*position)

@@ -2,27 +2,31 @@
 
 from typing import Literal, NamedTuple
 
+from pymunk import Vec2d
+
 from sandbox.levels.model import Point
 from sandbox.motor.numbers import FARTHEST, finite, finite_pair
 
+RISE = 0.55  # Top-down, metres up the screen for each metre of height.
 _MOST_STROKES = 2000  # Per module; more would stall the frame.
 
 
 class Stroke(NamedTuple):
-    kind: Literal["line", "arrow", "circle", "text"]
+    kind: Literal["line", "arrow", "circle", "text", "gauge"]
     start: Point
     end: Point = (0.0, 0.0)
-    radius: float = 0.0
+    size: float = 0.0  # A circle's radius, or how full a gauge is.
     text: str = ""
 
 
 class Pen:
-    """Draws in world units."""
+    """Draws in world units. Top-down, `rise` leads from the floor to where the body is seen."""
 
-    __slots__ = ("_strokes",)
+    __slots__ = ("_strokes", "rise")
 
-    def __init__(self, strokes: list[Stroke]) -> None:
+    def __init__(self, strokes: list[Stroke], elevation: float) -> None:
         self._strokes = strokes
+        self.rise = Vec2d(0.0, max(elevation, 0.0) * RISE)
 
     def line(self, a: Point, b: Point) -> None:
         self._add(Stroke("line", finite_pair(a, "a line's start"), finite_pair(b, "a line's end")))
@@ -33,10 +37,15 @@ class Pen:
 
     def circle(self, center: Point, radius: float) -> None:
         radius = abs(finite(radius, "a circle's radius", FARTHEST))
-        self._add(Stroke("circle", finite_pair(center, "a circle's centre"), radius=radius))
+        self._add(Stroke("circle", finite_pair(center, "a circle's centre"), size=radius))
 
     def text(self, at: Point, text: object) -> None:
         self._add(Stroke("text", finite_pair(at, "a text's position"), text=str(text)[:200]))
+
+    def gauge(self, share: float, label: object = "") -> None:
+        """Show a bar over the character's head, filled from 0 to 1."""
+        filled = min(max(finite(share, "a gauge's share"), 0.0), 1.0)
+        self._add(Stroke("gauge", (0.0, 0.0), size=filled, text=str(label)[:40]))
 
     def _add(self, stroke: Stroke) -> None:
         if len(self._strokes) < _MOST_STROKES:

@@ -230,7 +230,7 @@ class Roster:
         strokes: dict[str, list[Stroke]] = {}
         for seat in self.seats.values():
             if not (seat.sits_out or seat.failure) and seat.cls.draw is not Module.draw:
-                pen = Pen(strokes.setdefault(seat.name, []))
+                pen = Pen(strokes.setdefault(seat.name, []), self.motor.elevation)
                 self._guard(seat, "draw", partial(seat.module.draw, self.motor, pen))
         return strokes
 
@@ -238,7 +238,7 @@ class Roster:
         """Take a module out until its next save; or, if its state is suspect, reset it once."""
         problem = describe_failure(error, seat.code.path, f"in {where}")
         self._requests.cancel(seat.name)
-        self.stale = True
+        seat.answer, self.stale = False, True
         if seat.on_probation and not isinstance(error, Hang):
             if self._start_afresh(seat) and seat.active and where != "exit":
                 self._reenter = seat
@@ -252,6 +252,7 @@ class Roster:
         self.entered_at = self._clock.tick
         self._requests.cancel()
         for seat in self.seats.values():
+            seat.answer = False
             if not seat.failure:
                 self._start_afresh(seat)
         self.stale = True

@@ -87,7 +87,11 @@ class KinematicBody:
         """Push the props that the move ran into. Return those that are not pushing back."""
         mover, yielding = self.mover, []
         presses = {press.hit.hull.thing: press for press in mover.presses}
-        presses = {t: press for t, press in presses.items() if t.is_prop and t is not mover.support}
+        presses = {
+            t: press
+            for t, press in presses.items()
+            if t.is_prop and not t.moves_with(mover.support)
+        }
         effort = Vec2d(*mover.screen_velocity()) + Vec2d(mover.carry_x, mover.carry_y)
         for prop, (hit, dx, dy) in presses.items():
             direction = Vec2d(-hit.nx, -hit.ny)
@@ -106,7 +110,7 @@ class KinematicBody:
 
     def _presence(self, props: list[Thing]) -> Presence:
         mover = self.mover
-        meets = [prop for prop in props if prop is not mover.support]
+        meets = [prop for prop in props if not prop.moves_with(mover.support)]
         # With its own velocity, a kinematic body would push with no limit to the force.
         return Presence(mover.probe.capsule, None, mover.ground_velocity(), meets)
 
@@ -120,15 +124,17 @@ class DynamicBody(KinematicBody):
     name = "dynamic"
 
     def _presence(self, props: list[Thing]) -> Presence:
-        mover, meets = self.mover, list(props)
+        mover = self.mover
         support = mover.support if mover.grounded else None
+        # Pushing at another part of what it stands on must not drive that along.
+        meets = [prop for prop in props if prop is support or not prop.moves_with(support)]
         vx, vy = mover.world_velocity()
         for hit in mover.probe.touching(mover.x, mover.y, 2 * CONTACT_MARGIN):
             thing = hit.hull.thing
             if not thing.is_prop:  # So that a crate can pin the body to a wall or the floor.
                 mover.world.solver.include(thing)
                 meets.append(thing)
-            elif thing is not support:  # Its own effort reaches a prop only as a limited push.
+            elif not thing.moves_with(support):  # Its effort reaches a prop only as a limited push.
                 vx, vy = slide(vx, vy, hit.nx, hit.ny)
         stands_on = support if mover.world.view is View.SIDE else None
         if stands_on and stands_on.is_prop:

@@ -24,7 +24,6 @@ from sandbox.physics.world import World
 PASSES = 5  # Surfaces that one move may slide along.
 CRUSH_DEPTH = 0.008  # m of overlap that cannot be escaped.
 SENSE_REACH = 0.05  # m within which a wall or ceiling is felt.
-_GATHER_MARGIN = 2.0  # m; wider gathers less often, but leaves more hulls to reject on each cast.
 _LEAST_ESCAPE = 0.2  # A squeeze this close to head-on crushes, rather than squirting the body out.
 
 
@@ -57,7 +56,7 @@ class Mover(ABC):
         self.grounded = False
         self.support: Thing | None = None
         self.width, self.height = width, height
-        self.probe = Probe(world, self.capsule_for(width, height), _GATHER_MARGIN)
+        self.probe = Probe(world, self.capsule_for(width, height), world.gather_margin)
 
         self.step_height = self.corner_correction = 0.0
         self.hugs_ground = True

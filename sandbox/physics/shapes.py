@@ -118,7 +118,9 @@ def shape_contact(arbiter: pymunk.Arbiter, thing_index: int, units: Units) -> No
     contacts = arbiter.contact_point_set
     first = min(contacts.points, key=lambda point: point.distance)
     depth = -first.distance - CONTACT_MARGIN * units.per_metre
-    if thing_index == character.stands_on and contacts.normal.y * units.up < -0.5:
+    if thing_index == character.stands_on:
+        # It can no more push the side of a cart that it stands in than lift itself.
+        arbiter.process_collision &= contacts.normal.y * units.up < -0.5
         # Feet grip: weight goes straight down, and does not squirt a crate out by its corner.
         contacts.normal = Vec2d(0.0, -units.up)
     first.point_a = first.point_b + contacts.normal * depth

@@ -114,6 +114,10 @@ class Thing:
         """Move points from where the level drew them to the thing's pose, or to another."""
         return points
 
+    def moves_with(self, other: Thing | None) -> bool:
+        """Say whether they are one rigid body, which in a game's space may have many shapes."""
+        return other is self
+
     def velocity_at(self, x: float, y: float) -> Point:
         return 0.0, 0.0
 

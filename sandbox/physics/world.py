@@ -25,6 +25,8 @@ class WorldState:
 
 
 class World:
+    gather_margin = 2.0  # m; wider gathers less often, but leaves more hulls to reject on a cast.
+
     def __init__(self, level: Level, clock: Clock) -> None:
         self.level = level
         self.clock = clock

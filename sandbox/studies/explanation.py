@@ -131,7 +131,7 @@ def _move(engine: Engine, speeds: _Speeds) -> list[str]:
     weight = "feels gravity" if motor.category in FEELS_GRAVITY else "has no gravity"
     height = "" if engine.side_view else f", {_shown(motor.elevation)} m up"
     return [
-        f"the category is {motor.category}, which {weight}",
+        f"its category, {motor.category.name}, {weight}",
         f"before collision: {wanted}",
         f"after collision: {'the same' if left == wanted else left}",
         f"now at {_shown(motor.position)}{height}",

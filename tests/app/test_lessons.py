@@ -36,7 +36,7 @@ def test_the_demonstration_shows_what_it_says_and_ends_in_green(lesson, tmp_path
     seen = defaultdict(set)
     with DemoWindow(lesson, tmp_path) as window:
         while "That is the end" not in window.card.text:
-            window.frame(1 / 12)
+            window.frame(1 / 8)
             seen[window.card.text].add(window.session.engine.motor.mode_name)
             if window.transport.ghost and window.transport.ghost.differs_at:
                 seen[window.card.text].add("a ghost that differs")
@@ -80,18 +80,69 @@ def test_tuning_counts_only_once_it_is_saved(tmp_path):
         ("3", "predictions.toml", '"rocket"\n', '"lift"\n'),
         ("5", "modules/glide.py", "motor.grounded or motor.vertical_speed > 0", "False"),
         ("5", "modules/glide.py", 'motor.input.held("jump")', "True"),
+        ("3", "modules/slam.py", "priority = 20", "priority = 12"),
+        ("3", "modules/rocket.py", "return False", 'return other.name != "slam"'),
+        ("4", "configs/characters/default.toml", "2500", "2000"),
         ("6", "modules/mud.py", 'motor.zone("mud")', "False"),
         ("6", "modules/mud.py", 'motor.zone("mud")', "True"),
     ],
 )
 def test_a_near_miss_or_a_short_cut_is_not_green(tmp_path, number, file, old, new):
+    assert not all(met_by_a_changed_solution(tmp_path, number, file, old, new))
+
+
+@pytest.mark.parametrize(
+    ("number", "file", "old", "new"),
+    [
+        *[("4", "configs/characters/default.toml", "2500", n) for n in ("2200", "3000", "9000")],
+        ("5", "modules/glide.py", "param(2.0", "param(0.5"),
+        ("6", "modules/mud.py", "0.65", "0.3"),
+        ("6", "modules/mud.py", "0.65", "0.9"),
+        ("6", "modules/mud.py", '"walk.speed"', '"wish"'),
+    ],
+)
+def test_another_right_answer_is_green(tmp_path, number, file, old, new):
+    assert all(met_by_a_changed_solution(tmp_path, number, file, old, new))
+
+
+def test_gliding_on_the_way_up_does_not_pass_for_falling(tmp_path):
+    change = "motor.vertical_speed > 0", "motor.vertical_speed < 0"
+    assert not met_by_a_changed_solution(tmp_path, "5", "modules/glide.py", *change)[0]
+
+
+def met_by_a_changed_solution(folder, number, file, old, new):
     lesson = find_lesson(number)
-    lesson.set_up(tmp_path)
+    lesson.set_up(folder)
     for scene in lesson.scenes:
-        lesson.apply(scene, tmp_path)
-    text = (tmp_path / file).read_text(encoding="utf-8")
-    (tmp_path / file).write_text(text.replace(old, new), encoding="utf-8")
-    assert old in text and not all(goal.is_met for goal in grade(lesson, tmp_path))
+        lesson.apply(scene, folder)
+    text = (folder / file).read_text(encoding="utf-8")
+    assert old in text
+    (folder / file).write_text(text.replace(old, new), encoding="utf-8")
+    return [goal.is_met for goal in grade(lesson, folder)]
+
+
+def test_a_demonstration_goes_on_after_a_step_back(tmp_path):
+    with DemoWindow(find_lesson("3"), tmp_path) as window:
+        player = Player(window)
+        player.frames(10, dt=0.05)
+        player.tap("i", ",", ",", "i", "return")
+        player.frames(10, dt=0.1)
+        assert player.motor.mode_name == "slam"
+
+
+def test_a_module_mended_while_paused_is_not_said_to_have_lost_to_walk(tmp_path):
+    lesson = find_lesson("5")
+    with LessonWindow(lesson, tmp_path) as window:
+        player, path = Player(window), tmp_path / "modules/glide.py"
+        solution = lesson.source("solution/glide.py").read_text()
+        path.write_text(solution.replace("motor.walk(dt)", "motor.wlak(dt)"))
+        player.key("space")
+        player.session.reload()
+        player.frames(10, dt=0.1)
+        assert player.motor.contenders[0].verdict == "failed"
+        path.write_text(solution)
+        player.session.reload()
+        assert player.motor.contenders[0].verdict == "declined"
 
 
 def test_the_command_lists_checks_and_resets_and_never_loses_an_edit(tmp_path):

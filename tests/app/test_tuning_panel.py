@@ -129,6 +129,12 @@ def test_saving_the_bundled_content_makes_a_workspace_and_leaves_the_bundle_alon
     bundled = session.character.path
     before = bundled.read_bytes()
     session.edit("walk.speed", 9)
-    Commands(session).save()
+    Commands(session).saving.save()
     assert bundled.read_bytes() == before
     assert Session(tmp_path / "my-workspace").tuning["walk.speed"] == 9
+
+
+def test_the_widgets_type_grows_with_the_window(player, panel):
+    pygame.display.set_mode((1920, 1080))
+    player.frames(2)
+    assert panel.buttons["Save"].font.get_point_size() == 21

@@ -106,3 +106,32 @@ def test_every_station_is_a_safe_place_to_stand(player, view_keys):
         player.tap("pagedown")
         player.frames(3, dt=0.1)
         assert player.motor.grounded and player.motor.position == approx(expected, abs=0.01)
+
+
+def test_a_gauge_is_drawn_over_the_head_in_both_views(player, tmp_path):
+    (tmp_path / "modules/fuel.py").write_text(
+        modifier_text("level = 1\ndef draw(self, motor, pen): pen.gauge(self.level)")
+    )
+    player.until(lambda: player.motor.module("fuel"))
+    for _ in range(2):
+        player.tap("v", "o")
+        player.motor.launch(12)
+        player.frames(15)
+        player.tap("return")
+        player.frames(20, dt=0.1)
+        pictures = []
+        for player.motor.module("fuel").level in (0, 1):
+            player.frames(1, dt=0)
+            pictures.append(pygame.display.get_surface().copy())
+        same = pygame.mask.from_threshold(pictures[0], 0, (1, 1, 1, 255), pictures[1])
+        same.invert()
+        figure = player.screen.scene.character_rect
+        above = pygame.Rect(0, 0, 100, 60).move_to(midbottom=figure.midtop).move(0, 10)
+        assert [rect.width for rect in same.get_bounding_rects() if above.contains(rect)] == [52]
+        player.tap("return")
+
+
+def test_changing_level_while_paused_still_says_how_to_go_on(player):
+    player.tap("return", "v")
+    player.click(player.screen.timeline.buttons["take over"][0].center)
+    assert not player.window.transport.paused and player.motor.view == "top-down"

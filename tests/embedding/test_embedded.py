@@ -237,6 +237,8 @@ def test_mistakes_are_named(tmp_path):
         player.step(Command())
         game.space.step(1 / 30)
     assert player.warnings == ["step the space by 1/60 s after each step of the motor"]
+    player.step(Command(held=["jmup"]))
+    assert "did you mean 'jump'" in player.warnings[0]
     player.close()
     with pytest.raises(RuntimeError, match="closed"):
         player.step()
@@ -280,3 +282,24 @@ def test_the_example_game_is_short_and_can_be_played(monkeypatch):
     monkeypatch.setattr(pygame, "Clock", Player)
     assert runpy.run_path(str(path))["main"]() == 1
     assert len(path.read_text(encoding="utf-8").splitlines()) < 100
+
+
+@pytest.mark.parametrize(("how", "speed"), [("respawn", 0), ("teleport", 6)])
+def test_a_collision_handler_may_move_it(game, how, speed):
+    game.box(*FLOOR["box"])
+    game.box(1, 0, 1, 1, sensor=True, collision_type=2)
+    player = game.join()
+    player.shape.collision_type = 1
+    game.space.on_collision(1, 2, begin=lambda *_: getattr(player, how)(game.at(-9, 0)))
+    for _ in range(20):
+        if game.play("1 right")[0].x < 0:
+            break
+    assert (game.metres(player.position).x, game.metres(player.velocity).x) == approx((-9, speed))
+
+
+def test_it_cannot_push_the_cart_that_it_stands_in(game):
+    game.box(*FLOOR["box"])
+    cart = game.crate(0, 0.1, 20, width=4, height=0.2)
+    game.box(1.8, 0.1, 0.2, 1.5, body=cart)
+    game.join(0, 0.2)
+    assert game.play("120 right")[-1].x == approx(1.5, abs=0.1)

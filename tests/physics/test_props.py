@@ -185,3 +185,8 @@ def test_a_crate_does_not_sink_into_a_lift_that_reverses(rig):
     lift = solid(1, -0.4, 4, 0.4, name="lift", path=[[0, 0], [0, 3]], speed=3)
     rows = rig(solid(-1, -1, 2, 1), lift, crate()).play("400")[30:]
     assert min(row.things["crate"][1] - row.things["lift"][1] for row in rows[80:100]) > 0.69
+
+
+def test_no_one_can_push_the_cart_that_they_stand_in(stage):
+    cart = prop(polygon=[[-2, 0], [2, 0], [2, 1.7], [1.8, 1.7], [1.8, 0.2], [-2, 0.2]])
+    assert stage(FLOOR, cart, spawn=(0, 0.2)).play("120 right")[-1].x == approx(1.5, abs=0.1)

@@ -114,7 +114,7 @@ def widget_theme(text_size: int) -> dict[str, Any]:
     def colours(**named: Color) -> dict[str, str]:
         return {name: "#{:02x}{:02x}{:02x}".format(*color) for name, color in named.items()}
 
-    lettering = {"name": "sandbox", "size": text_size, "regular_path": FONT_FILES["regular"]}
+    lettering = {"name": "sandbox", "size": str(text_size), "regular_path": FONT_FILES["regular"]}
     flat = {
         "shape": "rounded_rectangle",
         "shape_corner_radius": "4",

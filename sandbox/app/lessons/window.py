@@ -2,28 +2,37 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import repeat
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from sandbox.app import display
 from sandbox.app.lessons.card import LessonCard
 from sandbox.app.panels.menu import Choice
 from sandbox.app.window import Window
 from sandbox.files.problems import short_path
+from sandbox.motor.input import IDLE, Command
 from sandbox.simulation.recording import Step
 from sandbox.simulation.script import parse_script
 from sandbox.simulation.session import Session
 from sandbox.studies.lessons.catalogue import LEVEL, Lesson
 from sandbox.studies.lessons.grading import grade
 
+_SECONDS_A_WORD = 0.45
+
 
 def teach(lesson: Lesson, workspace: Path, demo: bool, text_size: float) -> None:
     """Go between the two windows, until one is closed."""
+    frame = None
     while True:
         with TemporaryDirectory() as scratch:
             folder = Path(scratch) / "demonstration" if demo else workspace
             with (DemoWindow if demo else LessonWindow)(lesson, folder) as window:
                 window.screen.text_size = text_size
+                if frame:
+                    display.place_window(frame)
                 window.run()
+                frame = display.window_frame()
         if not window.wants_the_other:
             return
         demo, text_size = not demo, window.screen.text_size
@@ -34,18 +43,16 @@ class LessonWindow(Window):
 
     def __init__(self, lesson: Lesson, workspace: Path) -> None:
         lesson.set_up(workspace)
-        super().__init__(Session(workspace, workspace / LEVEL), self._steps())
+        super().__init__(Session(workspace, workspace / LEVEL))
+        self.screen.scene.camera.change_zoom(-1)  # The card takes up some of the view.
         self.lesson = lesson
         self.wants_the_other = False
         self.card = self.screen.card = LessonCard(f"{lesson.number}  {lesson.title}")
-        leave = partial(self.interface.ask_to_quit, then=self._switch)
+        leave = partial(self.interface.ask_to_quit, "switch", self._switch)
         self.interface.choices[-1].append(Choice(self.other, leave, ("j",)))
         self.watch(workspace)
         self._introduce(workspace)
         self.notice_saves()
-
-    def _steps(self) -> Iterator[Step]:
-        return iter(())
 
     def _introduce(self, workspace: Path) -> None:
         self.card.text = self.lesson.task
@@ -67,20 +74,32 @@ class DemoWindow(LessonWindow):
 
     def _introduce(self, workspace: Path) -> None:
         self.card.footer = "Scripted play, on a copy of the starter. J goes back to your lesson."
+        self._coming = self._play_scenes(workspace)
+        self._played: dict[int, Command] = {}
 
-    def _steps(self) -> Iterator[Step]:
+    def scripted_step(self) -> Step | None:
+        """After a step back to explain something, it plays on from there."""
+        tick = self.session.stage.clock.tick
+        if tick not in self._played and (command := next(self._coming, None)):
+            self._played[tick] = command
+        return Step((), (self._played[tick],)) if tick in self._played else None
+
+    def _play_scenes(self, workspace: Path) -> Iterator[Command]:
         """Scenes really save their files, as a learner would."""
-        session, began_at = self.session, 0
+        session, clock, began_at = self.session, self.session.stage.clock, 0
+        level = session.level_path
         for scene in self.lesson.scenes:
             self.card.text = scene.say
-            self.lesson.apply(scene, session.workspace.folder)
+            self.lesson.apply(scene, workspace)
             session.reload()
             self.notice_saves()
-            if not scene.stay:
-                session.restart_level()
+            if not scene.stay or session.level_path != level:
+                session.open_level(level)
                 self.screen.scene.notice_jump_cut()
             if scene.compare:
-                self.transport.compare_bodies(began_at, session.stage.clock.tick)
-            began_at = session.stage.clock.tick
-            yield from (Step((), (command,)) for command in parse_script(scene.play, None))
+                self.transport.compare_bodies(began_at, clock.tick)
+            began_at, script = clock.tick, parse_script(scene.play, None)
+            yield from script
+            reading_time = clock.ticks(_SECONDS_A_WORD * len(scene.say.split())) - len(script)
+            yield from repeat(IDLE, max(reading_time, clock.rate))
         self.card.text += "\n\nThat is the end. The controls are yours, and so is the timeline."

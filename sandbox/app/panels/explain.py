@@ -13,7 +13,8 @@ from sandbox.studies.explanation import TickStage, explain
 from sandbox.studies.listing import Lister, Listing
 
 _STAGES_SHARE = 0.42  # Of the width.
-_SCROLL, _LEAST_WINDOW = 60, 130
+_WINDOW_SHARE = 0.25  # Of the height, at least, is left for the world.
+_SCROLL = 60
 _TALLEST = 8000  # Pixels.
 
 
@@ -29,7 +30,7 @@ class ExplainView:
         self._drawn_for: object = None
         self._columns: list[pygame.Surface] = []
         self._scrolls = [0, 0]
-        self.window = pygame.Rect()  # What a short listing leaves for the world.
+        self.window = pygame.Rect()  # Where the world shows through.
 
     @property
     def is_open(self) -> bool:
@@ -56,43 +57,33 @@ class ExplainView:
             self._about, self.stages = about, explain(frame, engine)
             self.listing = self._lister.listing(before, frame, engine.player)
         left = pygame.Rect(area.topleft, (area.width * _STAGES_SHARE, area.height))
-        right = pygame.Rect(
-            left.right + px(8), area.y, area.width - left.width - px(8), area.height
-        )
-        rooms = [
-            pygame.Rect(r.x + px(6), r.y + px(38), r.w - px(12), r.h - px(44))
-            for r in (left, right)
-        ]
+        right = pygame.Rect(left.right + px(8), area.y, area.right - left.right - px(8), 0)
+        tallest = area.height * (1 - _WINDOW_SHARE)
         if (drawn_for := (self._about, area.size, canvas.scale)) != self._drawn_for:
-            source, last_run = _render_source(self.listing, rooms[1].width, canvas.scale)
-            self._columns = [_render_stages(self.stages, rooms[0].width, canvas.scale), source]
-            self._drawn_for, self._scrolls[1] = drawn_for, last_run + px(40) - rooms[1].height
-        spare = rooms[1].height - self._columns[1].get_height() - px(8)
-        self.window = pygame.Rect(right.x, right.bottom - spare, right.width, spare)
-        if spare > px(_LEAST_WINDOW):
-            right.height -= spare
-        notes = "velocity, in m/s", "the lit lines ran" if self.listing.ran else ""
-        titles = f"Tick {frame.tick}", self.listing.title
-        for index, (panel, room) in enumerate(zip((left, right), rooms, strict=True)):
-            canvas.box(panel, theme.PANEL, theme.RAISED, radius=10)
-            image, y = self._columns[index], panel.y + px(20)
-            hidden = max(image.get_height() - room.height, 0)
-            self._scrolls[index] = scroll = min(max(self._scrolls[index], 0), hidden)
-            canvas.surface.blit(image, room, (0, scroll, *room.size))
-            note = canvas.text(
-                notes[index], (panel.right - px(14), y), 14, theme.MUTED, anchor="midright"
-            )
-            canvas.text(
-                titles[index],
-                (panel.x + px(14), y),
-                19,
-                style="bold",
-                width=note.x - panel.x - px(20),
-            )
-            if hidden:
-                share = room.height / image.get_height()
-                thumb = panel.right - px(5), room.y + scroll * share, px(3), room.height * share
-                canvas.surface.fill(theme.MUTED, thumb)
+            source, last_run = _render_source(self.listing, right.width - px(12), canvas.scale)
+            self._columns = [_render_stages(self.stages, left.width - px(12), canvas.scale), source]
+            self._drawn_for, self._scrolls[1] = drawn_for, round(last_run + px(70) - tallest)
+        right.height = round(min(self._columns[1].get_height() + px(46), tallest))
+        self.window = pygame.Rect(right.bottomleft, (right.width, area.bottom - right.bottom))
+        self._draw_column(canvas, 0, left, f"Tick {frame.tick}", "velocity, in m/s")
+        note = "the lit lines ran" if self.listing.ran else ""
+        self._draw_column(canvas, 1, right, self.listing.title, note)
+
+    def _draw_column(
+        self, canvas: Canvas, index: int, panel: pygame.Rect, title: str, note: str
+    ) -> None:
+        px, image = canvas.px, self._columns[index]
+        room = pygame.Rect(panel.x + px(6), panel.y + px(38), panel.w - px(12), panel.h - px(44))
+        hidden, y = max(image.get_height() - room.height, 0), panel.y + px(20)
+        self._scrolls[index] = scroll = min(max(self._scrolls[index], 0), hidden)
+        canvas.box(panel, theme.PANEL, theme.RAISED, radius=10)
+        canvas.surface.blit(image, room, (0, scroll, *room.size))
+        noted = canvas.text(note, (panel.right - px(14), y), 14, theme.MUTED, anchor="midright")
+        canvas.text(title, (panel.x + px(14), y), 19, style="bold", width=noted.x - room.x - px(14))
+        if hidden:
+            share = room.height / image.get_height()
+            thumb = panel.right - px(5), room.y + scroll * share, px(3), room.height * share
+            canvas.surface.fill(theme.MUTED, thumb)
 
 
 def _render_stages(stages: list[TickStage], width: int, scale: float) -> pygame.Surface:

@@ -10,7 +10,7 @@ from pymunk import Vec2d
 from sandbox.app.drawing import theme
 from sandbox.app.drawing.canvas import Canvas
 from sandbox.app.world.camera import Camera
-from sandbox.app.world.figure import RISE
+from sandbox.motor.pen import RISE
 from sandbox.simulation.session import Session
 from sandbox.studies.feel import FIGURES, Feel, Trials, shown
 from sandbox.studies.unobserved import unobserved, work_until

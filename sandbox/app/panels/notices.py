@@ -66,14 +66,14 @@ def _render(
             break
         if isinstance(notice, Problem):
             lines = [
-                (f"Error in {_place(notice)}", theme.BAD, "bold", 1),
-                (notice.cause, theme.TEXT, "regular", 3),
+                (f"Error in {_place(notice)}", theme.BAD, "bold", 3),
+                (notice.cause, theme.TEXT, "regular", 6),
             ]
             lines += [(notice.source, theme.WARNING, "code", 1)] if notice.source else []
             y = _draw_card(canvas, y, theme.BAD, lines)
         else:
             y = _draw_card(
-                canvas, y, theme.WARNING, [(f"Warning: {notice}", theme.WARNING, "regular", 2)]
+                canvas, y, theme.WARNING, [(f"Warning: {notice}", theme.WARNING, "regular", 4)]
             )
     return canvas.surface.subsurface(0, 0, size[0], min(y, size[1]))
 

@@ -82,6 +82,10 @@ class TimelineBar:
             self.track.update(self.track.x, rect.y + px(34), self.track.width, px(22))
         canvas.surface.fill(theme.RAISED, self.track)
         if not frames:
+            if transport.paused:
+                at = self.track.x, rect.y + px(14)
+                canvas.text("Paused. Nothing has run in this level yet", at, 15, style="bold")
+                self._draw_controls(canvas)
             return
         # Going through every frame is too slow to do on each, and a strip this thin hardly moves.
         key = player, id(frames[-1]) if transport.paused else -1 - frames[-1].tick // 15

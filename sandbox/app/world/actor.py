@@ -7,8 +7,10 @@ from sandbox.app.drawing.canvas import Canvas
 from sandbox.app.drawing.theme import ModeColors
 from sandbox.app.world import vectors
 from sandbox.app.world.camera import Camera
-from sandbox.app.world.figure import RISE, Figure
+from sandbox.app.world.figure import Figure
+from sandbox.app.world.strokes import draw_gauge, draw_stroke
 from sandbox.motor.engine import Engine
+from sandbox.motor.pen import RISE
 
 
 class Actor:
@@ -49,12 +51,19 @@ class Actor:
         labels = vectors.draw_vectors(canvas, camera, self.engine, self.shift) + along
         return labels, vectors.draw_collider(canvas, camera, self.engine, self.at)
 
-    def draw_strokes(self, canvas: Canvas, camera: Camera, colors: ModeColors) -> None:
-        """Draw what its modules draw."""
+    def draw_strokes(self, canvas: Canvas, camera: Camera, colors: ModeColors) -> list[pygame.Rect]:
+        """Draw what its modules draw, and return the places that labels must keep clear of."""
+        taken: list[pygame.Rect] = []
+        x, y = camera.to_screen(self.middle + Vec2d(0, self.size * 0.6))
         for name, strokes in self.engine.draw().items():
-            vectors.draw_strokes(
-                canvas, camera, strokes, colors[name], self.engine.motor, self.shift
-            )
+            for stroke in strokes:
+                color, motor = colors[name], self.engine.motor
+                if stroke.kind == "gauge":
+                    taken.append(draw_gauge(canvas, (x, y), stroke, color))
+                    y -= taken[-1].height + canvas.px(3)
+                elif text := draw_stroke(canvas, camera, stroke, color, motor, self.shift):
+                    taken.append(text)
+        return taken
 
     @property
     def shift(self) -> Vec2d:

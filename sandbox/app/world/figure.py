@@ -14,8 +14,8 @@ from sandbox.app.world.camera import Camera
 from sandbox.app.world.poses import Motion, Pose, choose_pose
 from sandbox.levels.model import Point
 from sandbox.motor.engine import Engine
+from sandbox.motor.pen import RISE
 
-RISE = 0.55  # Top-down, metres up the screen for each metre of height.
 _SHELLS: tuple[Color, ...] = (240, 244, 252), (130, 200, 255), (255, 150, 190), (170, 240, 130)
 _VISOR: Color = 24, 32, 52
 _PUFF_SECONDS = 0.45

@@ -7,10 +7,10 @@ import pygame
 from sandbox.app.drawing import theme
 from sandbox.app.drawing.canvas import Canvas
 from sandbox.app.world.camera import Camera
-from sandbox.app.world.figure import RISE
 from sandbox.app.world.vectors import LEAP, draw_collider
 from sandbox.levels.model import Point
 from sandbox.motor.engine import Engine
+from sandbox.motor.pen import RISE
 from sandbox.simulation.stage import Outcome
 from sandbox.studies.ghost import Ghost, Stretch
 
@@ -28,7 +28,8 @@ def draw_ghost(
     canvas.circle((x, y), canvas.px(8), theme.GHOST, 2)
     canvas.text("differs from here", (x, y + canvas.px(20)), 15, theme.GHOST, "bold", "center")
     index = engine.clock.tick - stretch.frames[0].tick
-    if ghost.differs_at <= index < len(ghost.path):
+    index = min(index, len(ghost.path) - 1)  # Afterwards, it stays where it ended.
+    if ghost.differs_at <= index:
         outline = draw_collider(canvas, camera, engine, _place(ghost.path[index]), theme.GHOST, 3)
         at = outline.centerx, outline.top - canvas.px(12)
         canvas.text(f"ghost: {ghost.path[index].mode}", at, 15, theme.GHOST, "bold", "center")

@@ -74,17 +74,16 @@ class Scene:
         actors = self.actors
         actor = actors.pop(followed)
         labels = actor.draw_overlay(canvas, self.camera, self._colors)[0] if overlay else []
-        tags: list[pygame.Rect] = []
+        taken: list[pygame.Rect] = []
         for each in (*actors.values(), actor):
+            taken += each.draw_strokes(canvas, self.camera, self._colors)
             self.character_rect = rect = self._draw_player(canvas, each)
             if actors:
-                tags.append(tag := _draw_tag(canvas, each, rect, tags))
-                self.character_rect = rect.union(tag)
-        vectors.place_labels(canvas, labels, self.character_rect)
+                taken.append(_draw_tag(canvas, each, rect, taken))
+        vectors.place_labels(canvas, labels, self.character_rect, taken)
 
     def _draw_player(self, canvas: Canvas, actor: Actor) -> pygame.Rect:
         camera, motor = self.camera, actor.engine.motor
-        actor.draw_strokes(canvas, camera, self._colors)
         rect = actor.figure.draw(canvas, camera, actor.at, actor.z, self._colors[motor.mode_name])
         if actor.z <= 0:
             self._scenery.tint_with_water(canvas, camera, rect)

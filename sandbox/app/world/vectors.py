@@ -13,11 +13,9 @@ from sandbox.app.drawing import theme
 from sandbox.app.drawing.canvas import Canvas
 from sandbox.app.drawing.theme import Color, ModeColors
 from sandbox.app.world.camera import Camera
-from sandbox.app.world.figure import RISE
 from sandbox.levels.model import Point
 from sandbox.motor.engine import Engine
-from sandbox.motor.motor import Motor
-from sandbox.motor.pen import Stroke
+from sandbox.motor.pen import RISE
 from sandbox.simulation.stage import Outcome
 
 LEAP = 3.0  # m in one tick: a respawn, which is not drawn as travel.
@@ -138,9 +136,11 @@ def draw_collider(
     return rect
 
 
-def place_labels(canvas: Canvas, labels: list[Label], character: pygame.Rect) -> None:
+def place_labels(
+    canvas: Canvas, labels: list[Label], character: pygame.Rect, drawn: list[pygame.Rect]
+) -> None:
     """Write each label near its point, clear of the character, the arrows and the other labels."""
-    taken = [character]
+    taken = [character, *drawn]
     arrows = [(label.tail, label.at) for label in labels if label.tail]
     for text, at, away, color, _ in labels:
         rect = pygame.Rect(0, 0, canvas.measure(text, 15, "bold") + canvas.px(10), canvas.px(19))
@@ -154,25 +154,3 @@ def place_labels(canvas: Canvas, labels: list[Label], character: pygame.Rect) ->
             taken.append(rect)
             canvas.box(rect, theme.PANEL, radius=5)
             canvas.text(text, rect.center, 15, color, "bold", "center")
-
-
-def draw_strokes(
-    canvas: Canvas,
-    camera: Camera,
-    strokes: list[Stroke],
-    color: Color,
-    motor: Motor,
-    shift: Vec2d,
-) -> None:
-    """Draw what a module drew. Points on the character move with it between ticks."""
-    on_character = motor.position, motor.center
-    for kind, start, end, radius, text in strokes:
-        a, b = (camera.to_screen(shift + p if p in on_character else p) for p in (start, end))
-        if kind == "line":
-            canvas.line(a, b, color)
-        elif kind == "arrow":
-            canvas.arrow(a, b, color, 2)
-        elif kind == "circle":
-            canvas.circle(a, radius * camera.zoom, color, 2)
-        else:
-            canvas.text(text, a, 16, color, "bold", "center")

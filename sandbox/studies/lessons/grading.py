@@ -25,16 +25,22 @@ class Goal(NamedTuple):
 class Bench:
     """What a check is given."""
 
+    flat = FLAT
+
     def __init__(self, lesson: Lesson, workspace: Path) -> None:
-        self._level = (
-            lesson.folder / "starter" / LEVEL
-        )  # Not the learner's, which is easily edited.
+        self._starter = lesson.folder / "starter"
         self._workspace = workspace
 
-    def rehearse(self, flat: bool = False, body: str | None = None) -> Rehearsal:
-        level, character = FLAT if flat else self._level, "configs/characters/default.toml"
+    def rehearse(
+        self, level: str | None = None, body: str | None = None, unedited: bool = False
+    ) -> Rehearsal:
+        """Play the learner's files, or the starter's if `unedited`. The level is never theirs."""
+        workspace = self._starter if unedited else self._workspace
         return Rehearsal(
-            level=level, workspace=self._workspace, character=self._workspace / character, body=body
+            level=self._starter / LEVEL if level is None else level,
+            workspace=workspace,
+            character=workspace / "configs/characters/default.toml",
+            body=body,
         )
 
     def prediction(self, question: str) -> str:
