@@ -46,6 +46,7 @@ class Screen:
         self.cursor = TuningCursor(self.tuning, commands, devices)
         self.contenders = ContendersPanel(session, colors, self.tuning.show)
         self.card: LessonCard | None = None
+        self._card_is_right = False
         self.text_size = 1.0
         self.overlay_on = True
         self.plots_on = self.monitor_on = False
@@ -57,7 +58,8 @@ class Screen:
 
     def _canvas_on(self, surface: pygame.Surface) -> Canvas:
         """Text grows only for as long as the open panels leave the character some room."""
-        panels = contenders.WIDTH * self.overlay_on + tuning.WIDTH * self._has_side_panel
+        has_two = self._has_side_panel or self.card is not None
+        panels = contenders.WIDTH * self.overlay_on + tuning.WIDTH * has_two
         fitting = surface.get_width() / (panels + _LEAST_WORLD) / display.canvas_on(surface).scale
         is_limited = not self.explanation.is_open
         return display.canvas_on(
@@ -66,7 +68,7 @@ class Screen:
 
     @property
     def _has_side_panel(self) -> bool:
-        return self.tuning.is_open or self.monitor_on or self.card is not None
+        return self.tuning.is_open or self.monitor_on or self._card_is_right
 
     def draw(self, surface: pygame.Surface, alpha: float, dt: float) -> None:
         canvas = self._canvas_on(surface)
@@ -134,9 +136,10 @@ class Screen:
             scene.actors[engine.player].trail.retrace([turn.outcome for turn in turns])
         pace = 0 if transport.paused and not transport.looping else transport.speed
         scene.draw_level(canvas, free, alpha, dt, pace)
+        captions = []
         if transport.stretch and transport.stretch.player == engine.player:
-            draw_ghost(canvas, scene.camera, engine, transport.stretch, transport.ghost)
-        scene.draw_players(canvas, engine.player, self.overlay_on)
+            captions = draw_ghost(canvas, scene.camera, engine, transport.stretch, transport.ghost)
+        scene.draw_players(canvas, engine.player, self.overlay_on, captions)
 
     def _draw_overlay(self, canvas: Canvas, area: pygame.Rect) -> None:
         self.contenders.rect = pygame.Rect()
@@ -157,8 +160,9 @@ class Screen:
             pad = devices.pad_of(self._session.engine.player) or next(iter(devices.pads), None)
             monitor = pad_monitor.draw_monitor(canvas, area.topleft, pad, devices.controls.pad)
             self.covered.append(monitor)
-        if self.card:
-            if self.tuning.is_open or self.monitor_on:  # It moves under the overlay.
-                top = max(self.contenders.rect.bottom + px(8), inside.y)
-                area = pygame.Rect(inside.x, top, px(contenders.WIDTH), inside.bottom - top)
-            self.covered.append(self.card.draw(canvas, area))
+        if self.card:  # Under the overlay, it leaves the way ahead clear.
+            top = max(self.contenders.rect.bottom + px(8), inside.y)
+            under = pygame.Rect(inside.x, top, px(contenders.WIDTH), inside.bottom - top)
+            fits = self.overlay_on and self.card.fits(canvas.scale, under.size)
+            self._card_is_right = not (fits or self.tuning.is_open or self.monitor_on)
+            self.covered.append(self.card.draw(canvas, area if self._card_is_right else under))

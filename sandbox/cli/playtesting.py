@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from sandbox.cli.playing import print_notes, refuse_plain_pygame
 from sandbox.files.problems import SandboxError, short_path
 from sandbox.files.text import unused_path
-from sandbox.studies.playtest.plan import Rules, draft
+from sandbox.studies.playtest.plan import Draft, Rules, draft
 from sandbox.studies.playtest.results import (
     NOT_BLIND,
     PLAN_FILE,
@@ -50,11 +50,14 @@ def playtest(arguments: Namespace) -> int:
     asked = arguments.characters or arguments.out or (arguments.level, rules) != (_COURSE, Rules())
     if arguments.resume and asked:
         raise SandboxError("--resume takes everything from its folder, so give it only --note")
-    home = (
-        Results(arguments.resume).folder
-        if arguments.resume
-        else _begin(workspace, rules, arguments)
-    )
+    if arguments.time_limit < 1:
+        raise SandboxError("--time-limit must be at least 1 second")
+    if arguments.resume:
+        home, art = Results(arguments.resume).folder, None
+    else:
+        wanted = draft(workspace, arguments.characters, arguments.level, rules)
+        print_notes(wanted.level.notes)
+        home, art = _begin(workspace, wanted, arguments), wanted.level.art
     folder = short_path(home)
     from sandbox.app.playtest.window import PlaytestWindow  # Only now is pygame wanted.
 
@@ -66,7 +69,7 @@ def playtest(arguments: Namespace) -> int:
         print(f"{'Resuming' if results.testers else 'Saving in'} {folder}", flush=True)
         if keys := giveaways(results.plan):
             print(f"warning: {NOT_BLIND}: {', '.join(keys)}", file=sys.stderr)
-        with PlaytestWindow(results, workspace.folder) as window:
+        with PlaytestWindow(results, workspace.folder, art) as window:
             window.run()
     finished = sum(tester.has_chosen for tester in results.testers)
     print(f"Testers finished: {finished}. Next: movement-sandbox report {shlex.quote(folder)}")
@@ -83,12 +86,8 @@ def _alone_in(folder: Path) -> AbstractContextManager[object]:
         raise SandboxError(f"cannot be written: {error.strerror}", folder) from None
 
 
-def _begin(workspace: Workspace, rules: Rules, arguments: Namespace) -> Path:
+def _begin(workspace: Workspace, wanted: Draft, arguments: Namespace) -> Path:
     """The same command on the same files goes on where it stopped."""
-    if arguments.time_limit < 1:
-        raise SandboxError("--time-limit must be at least 1 second")
-    wanted = draft(workspace, arguments.characters, arguments.level, rules)
-    print_notes(wanted.notes)
     home, names = workspace.folder / "playtests", [c.name for c in wanted.plan.candidates]
     stem = re.sub(r"[^\w-]+", "_", "-vs-".join(sorted(names)))[:80]
     for folder in [arguments.out] if arguments.out else sorted(home.glob(f"{stem}*")):

@@ -16,7 +16,7 @@ from sandbox.workspace.folder import Workspace
 
 def add_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("folder", type=Path, nargs="?", metavar="DIR", help="default: the newest in playtests/")
+    add("folder", type=Path, nargs="?", metavar="DIR", help="default: the one played last")
     add("--out", type=Path, metavar="DIR", help="where to write; default: the playtest's folder")
 
 
@@ -31,6 +31,7 @@ def report(arguments: Namespace) -> int:
         write_atomically(out / name, data)
     for line in read(results.names, pairings(results)).lines():
         print(printable(line), end="\n\n")
+    print(f"The course was {printable(results.plan.level_name)}.")
     for name in files:
         print(f"wrote {short_path(out / name)}")
     return 0
@@ -40,8 +41,11 @@ def _newest(playtests: Path) -> Path:
     plans = [path for path in playtests.glob(f"*/{PLAN_FILE}") if path.is_file()]
     if not plans:
         raise SandboxError("holds no playtest; run `playtest`, or name a folder", playtests)
-    played = [plan for plan in plans if (plan.parent / "trials").is_dir()]
-    return max(played or plans, key=lambda plan: (_began(plan), plan)).parent
+    return max(plans, key=lambda plan: (_last_played(plan.parent), _began(plan), plan)).parent
+
+
+def _last_played(folder: Path) -> float:
+    return max((trial.stat().st_mtime for trial in folder.glob("trials/*.json")), default=0.0)
 
 
 def _began(plan: Path) -> float:

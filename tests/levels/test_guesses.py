@@ -207,3 +207,49 @@ def test_the_manuals_commands_open_maps(editor, tmp_path):
         done = sandbox(*flags, "--ticks", 1, cwd=tmp_path, SDL_VIDEODRIVER="dummy")
         assert done.returncode == 0 and re.search('Walls.* = "solid"', done.stderr)
     assert Simulation.load(tmp_path, "cave.tmx").notes
+
+
+SPIKY = (
+    '<tileset firstgid="1" name="set" tilewidth="16" tileheight="16" columns="4">'
+    '<tile id="0"><properties><property name="collides" type="bool" value="true"/></properties>'
+    '</tile><tile id="1"><properties><property name="collides" type="bool" value="true"/>'
+    '<property name="isSpike" type="bool" value="true"/></properties></tile></tileset>'
+)
+
+
+def test_pasting_what_is_printed_changes_nothing(editor):
+    moving = editor.objects(
+        "Moving", editor.thing('name="platform" width="16" height="16"', spin=9)
+    )
+    still = editor.objects("Still", editor.thing('name="platform" x="64" width="16" height="16"'))
+    path = editor.side(editor.layer("Main", "..2. ####"), moving, still, tileset=SPIKY)
+    guessed = editor.read(path)
+    editor.save("map.tmx.toml", "\n".join(guessed.notes))
+    assert editor.read(path) == guessed and any("hazard" in t.tags for t in guessed.things)
+
+
+def test_a_layer_above_the_player_is_art_and_a_sign_of_top_down(editor):
+    room = "........ " + "#......# " * 6 + "########"
+    level = editor.read(editor.tmx(editor.layer("Walls", room), editor.layer("Above player", room)))
+    assert level.view == "top-down" and len(level.art.layers) == 2
+    assert 1 < level.spawn[0] < 7 and -7 < level.spawn[1] < -1
+
+
+def test_sky_platforms_are_solid_and_the_plain_spawn_is_the_players(editor):
+    marks = editor.objects(
+        "Things",
+        editor.thing('name="zombie_spawn" x="8" y="32"'),
+        editor.thing('name="spawn" x="56" y="32"'),
+    )
+    level = editor.read(editor.side(editor.layer("Sky Platforms", ".... .... ####"), marks))
+    assert level.spawn == (3.5, -2) and "nothing else is solid" not in "".join(level.notes)
+
+
+def test_a_sidecars_spawn_and_goal_are_for_its_own_level(editor):
+    levels = [editor.ldtk_level(name, editor.int_grid("Walls", "... ... ###")) for name in "AB"]
+    path = editor.save("game.ldtk", {"levels": levels})
+    editor.save("game.ldtk.toml", 'level = "B"\nscale = 1\nspawn = [2.5, 2]\ngoal = [1, 1]')
+    for choice, is_its_own in ((None, True), ("1", True), ("A", False)):
+        level = editor.read(path, choice)
+        assert any("goal" in thing.tags for thing in level.things) is is_its_own
+        assert (level.spawn == (2.5, -2)) is is_its_own

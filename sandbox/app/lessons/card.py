@@ -16,27 +16,42 @@ class LessonCard:
         self.heading = heading
         self.text = self.footer = ""
         self.goals: list[Goal] = []
+        self._rendered_for: object = None
+        self._images: dict[tuple[int, int, bool], pygame.Surface] = {}
 
     @property
     def is_done(self) -> bool:
         return bool(self.goals) and all(goal.is_met for goal in self.goals)
 
+    def fits(self, scale: float, size: tuple[int, int]) -> bool:
+        """Say whether all of it fits, in type that a class can read."""
+        return self._render(scale, size[0], 15, with_text=True).get_height() <= size[1]
+
     def draw(self, canvas: Canvas, area: pygame.Rect) -> pygame.Rect:
         """Draw as much as fits: the goals matter most."""
-        px, width = canvas.px, area.width - 2 * canvas.px(_MARGIN)
         for size, with_text in ((17, True), (15, True), (13, True), (15, False), (12, False)):
-            blocks = list(self._blocks(canvas, width, size, with_text))
-            height = sum(image.get_height() + px(7) for image, _ in blocks) + px(14)
-            if height <= area.height:
+            image = self._render(canvas.scale, area.width, size, with_text)
+            if image.get_height() <= area.height:
                 break
-        rect = pygame.Rect(area.topleft, (area.width, height))
-        canvas.box(rect, theme.PANEL, theme.GOOD if self.is_done else theme.RAISED, radius=10)
-        x, y = rect.x + px(_MARGIN), rect.y + px(10)
-        for image, is_met in blocks:
-            if is_met is not None:
-                _draw_mark(canvas, (x + px(10), y + px(size * 0.7)), is_met)
-            y += canvas.surface.blit(image, (x + width - image.get_width(), y)).height + px(7)
-        return rect
+        return canvas.surface.blit(image, area)
+
+    def _render(self, scale: float, width: int, size: int, with_text: bool) -> pygame.Surface:
+        if (content := (self.text, self.goals, scale)) != self._rendered_for:
+            self._rendered_for, self._images = content, {}
+        if (key := (width, size, with_text)) not in self._images:
+            canvas = Canvas(pygame.Surface((0, 0)), scale)
+            px = canvas.px
+            blocks = list(self._blocks(canvas, width - 2 * px(_MARGIN), size, with_text))
+            height = sum(image.get_height() + px(7) for image, _ in blocks) + px(14)
+            canvas, y = Canvas(pygame.Surface((width, height), pygame.SRCALPHA), scale), px(10)
+            canvas.box(canvas.rect, theme.PANEL, theme.GOOD if self.is_done else theme.RAISED, 10)
+            for image, is_met in blocks:
+                if is_met is not None:
+                    _draw_mark(canvas, (px(_MARGIN + 10), y + px(size * 0.7)), is_met)
+                left = width - px(_MARGIN) - image.get_width()
+                y += canvas.surface.blit(image, (left, y)).height + px(7)
+            self._images[key] = canvas.surface
+        return self._images[key]
 
     def _blocks(
         self, canvas: Canvas, width: int, size: int, with_text: bool

@@ -35,7 +35,10 @@ def draw_status(
         (key("v", "F2"), f"{session.stage.world.view} view"),
         (key("b", "F3"), f"{session.engine.body.name} body"),
         (key("n", "F4"), f"character: {shorten(session.character.name, 24)}{unsaved}"),
-        (key("l", "F5"), f"level: {shorten(level_name(session.level_path), 24)}"),
+        (
+            key("l", "F5"),
+            f"level: {shorten(level_name(session.level_path).rpartition('#')[2], 24)}",
+        ),
     ]
     tools = [("PgDn", "station")] * any(sign.visit for sign in session.stage.world.level.signs)
     tools += [

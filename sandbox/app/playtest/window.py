@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 import pygame
+from pymunk import Vec2d
 
 from sandbox.app import display
 from sandbox.app.drawing import theme
@@ -19,6 +20,7 @@ from sandbox.app.panels.notices import Notices
 from sandbox.app.playtest.note_sheet import NoteSheet
 from sandbox.app.playtest.protocol import Ask, Play, Type, protocol
 from sandbox.app.world.scene import Scene
+from sandbox.levels.art import Art
 from sandbox.simulation.course import news_between
 from sandbox.simulation.reporter import Reporter
 from sandbox.studies.playtest.plan import open_frozen
@@ -28,8 +30,12 @@ SETTLING_SECONDS = 0.6  # After a lap, a thumb that is still jumping must not an
 
 
 class PlaytestWindow:
-    def __init__(self, results: Results, workspace: Path) -> None:
+    def __init__(self, results: Results, workspace: Path, art: Art | None = None) -> None:
+        self._art = art
         sessions = [open_frozen(results, name) for name in results.names]  # To fail now, if ever.
+        world = sessions[0].stage.world
+        self._goal = next(t.position for t in world.things if t.is_zone and "goal" in t.tags)
+        self._needs_pointer = not world.level.signs  # A course with signs shows its own way.
         display.open_display()
         self.devices = Devices(sessions[0].controls, workspace)
         self.finished = False
@@ -73,14 +79,17 @@ class PlaytestWindow:
             return
         match step:
             case Ask(title, answers, notes, is_opinion, first):
-                choices = [Choice(a, partial(self._go_on, i)) for i, a in enumerate(answers)]
+                choices = [
+                    Choice(answer, partial(self._go_on, index), (*filter(str.isdigit, answer[0]),))
+                    for index, answer in enumerate(answers)
+                ]
                 self.sheet = menu = Menu(self.devices, title, choices, notes=notes)
                 menu.row, menu.can_go_back, menu.has_cursor = first, False, not is_opinion
             case Type(title, text):
                 self.sheet = NoteSheet(title, text, self._go_on)
             case Play(lap):
                 self.playing, self._ticks_owed = step, 0.0
-                self._scene = Scene(lap.session.stage, theme.OneColor())
+                self._scene = Scene(lap.session.stage, theme.OneColor(), self._art)
 
     def _handle(self, event: pygame.Event) -> None:
         devices = self.devices
@@ -91,7 +100,12 @@ class PlaytestWindow:
                 devices.pad_in_use = event.pad
         if news := devices.take(event, playing=not self.sheet):
             self._notices.say(news)
-        if event.type == pygame.QUIT:
+        is_ctrl_q = (
+            event.type == pygame.KEYDOWN
+            and event.key == pygame.K_q
+            and event.mod & pygame.KMOD_CTRL
+        )
+        if event.type == pygame.QUIT or is_ctrl_q:
             if isinstance(self.sheet, NoteSheet):
                 self.sheet.finish()
             self.finished = True
@@ -157,10 +171,19 @@ class PlaytestWindow:
             running = self.playing.lap.has_begun and not self.sheet
             self._scene.draw_level(canvas, free, min(max(self._ticks_owed, 0), 1), dt, running)
             self._scene.draw_players(canvas, 0, overlay=False)
+            self._point_to_goal(canvas, free, self._scene)
             self._draw_bars(canvas, self.playing)
         if self.sheet:
             self.sheet.draw(canvas)
         self._notices.draw_toast(canvas, free)
+
+    def _point_to_goal(self, canvas: Canvas, free: pygame.Rect, scene: Scene) -> None:
+        center, target = Vec2d(*free.center), scene.camera.to_screen(self._goal)
+        if self._needs_pointer and not free.collidepoint(target):
+            way = (target - center).normalized()
+            tail = center + way * free.height * 0.38
+            canvas.arrow(tail, tail + way * canvas.px(40), theme.WARNING)
+            canvas.text("goal", tail - way * canvas.px(24), 16, theme.WARNING, "bold", "center")
 
     def _draw_bars(self, canvas: Canvas, play: Play) -> None:
         lap, engine = play.lap, play.lap.session.engine

@@ -209,9 +209,10 @@ def _paint(canvas: Canvas, origin: Point, zoom: int, limbs: list[Limb]) -> pygam
     rect = pygame.Rect(left, top, right - left, bottom - top).clip(canvas.rect)
     large = pygame.Surface((rect.width * 2, rect.height * 2), pygame.SRCALPHA)
     large.fill((*theme.SKY, 0))
-    for (ax, ay, radius), (bx, by, _), (*_, color) in zip(
-        ends[::2], ends[1::2], limbs, strict=True
-    ):
+    strokes = [*zip(ends[::2], ends[1::2], (color for *_, color in limbs), strict=True)]
+    # A dark edge first, so that it shows against a map's bright art.
+    edges = [((x, y, radius + 1), end, theme.SKY) for (x, y, radius), end, _ in strokes]
+    for (ax, ay, radius), (bx, by, _), color in (*edges, *strokes):
         a, b = (
             pygame.Vector2(ax - rect.x, ay - rect.y) * 2,
             pygame.Vector2(bx - rect.x, by - rect.y) * 2,

@@ -19,20 +19,21 @@ _MOST_POINTS = 900
 
 def draw_ghost(
     canvas: Canvas, camera: Camera, engine: Engine, stretch: Stretch, ghost: Ghost | None
-) -> None:
+) -> list[pygame.Rect]:
+    """Return the places of its captions."""
     _draw_path(canvas, camera, stretch.path, theme.MUTED, 2)
     if ghost is None or ghost.differs_at is None:
-        return
+        return []
     _draw_path(canvas, camera, ghost.path[ghost.differs_at - 1 :], theme.GHOST, 4)
     x, y = camera.to_screen(_place(ghost.path[ghost.differs_at - 1]))
     canvas.circle((x, y), canvas.px(8), theme.GHOST, 2)
-    canvas.text("differs from here", (x, y + canvas.px(20)), 15, theme.GHOST, "bold", "center")
-    index = engine.clock.tick - stretch.frames[0].tick
-    index = min(index, len(ghost.path) - 1)  # Afterwards, it stays where it ended.
+    captions = {"differs from here": (x, y + canvas.px(20))}
+    # After the stretch, it stays where it ended.
+    index = min(engine.clock.tick - stretch.frames[0].tick, len(ghost.path) - 1)
     if ghost.differs_at <= index:
         outline = draw_collider(canvas, camera, engine, _place(ghost.path[index]), theme.GHOST, 3)
-        at = outline.centerx, outline.top - canvas.px(12)
-        canvas.text(f"ghost: {ghost.path[index].mode}", at, 15, theme.GHOST, "bold", "center")
+        captions[f"ghost: {ghost.path[index].mode}"] = outline.centerx, outline.top - canvas.px(12)
+    return [canvas.text(t, at, 15, theme.GHOST, "bold", "center") for t, at in captions.items()]
 
 
 def _place(outcome: Outcome) -> Point:

@@ -1,5 +1,7 @@
 """The world as the window shows it, between one tick and the next."""
 
+from collections.abc import Sequence
+
 import pygame
 from pymunk import Vec2d
 
@@ -9,6 +11,7 @@ from sandbox.app.world import vectors
 from sandbox.app.world.actor import Actor
 from sandbox.app.world.camera import Camera
 from sandbox.app.world.scenery import Scenery
+from sandbox.levels.art import Art
 from sandbox.levels.model import Point
 from sandbox.simulation.stage import Stage
 
@@ -17,13 +20,13 @@ _SKY = Vec2d(0, 1.2)  # m. Jumps need more sky than floor.
 
 
 class Scene:
-    def __init__(self, stage: Stage, colors: ModeColors) -> None:
+    def __init__(self, stage: Stage, colors: ModeColors, art: Art | None = None) -> None:
         self.camera = Camera()
         self.character_rect = pygame.Rect()
         self.tick = stage.clock.tick  # The last that it has noticed.
         self._stage = stage
         self._colors = colors
-        self._scenery = Scenery(stage.world)
+        self._scenery = Scenery(stage.world, art)
         self._actors: dict[int, Actor] = {}
 
     @property
@@ -70,11 +73,13 @@ class Scene:
         self.camera.follow([actor.middle for actor in actors], lead, size, free, canvas.scale, dt)
         self._scenery.draw(canvas, self.camera, alpha)
 
-    def draw_players(self, canvas: Canvas, followed: int, overlay: bool) -> None:
+    def draw_players(
+        self, canvas: Canvas, followed: int, overlay: bool, captions: Sequence[pygame.Rect] = ()
+    ) -> None:
         actors = self.actors
         actor = actors.pop(followed)
         labels = actor.draw_overlay(canvas, self.camera, self._colors)[0] if overlay else []
-        taken: list[pygame.Rect] = []
+        taken = list(captions)
         for each in (*actors.values(), actor):
             taken += each.draw_strokes(canvas, self.camera, self._colors)
             self.character_rect = rect = self._draw_player(canvas, each)

@@ -12,6 +12,7 @@ from sandbox.app.drawing.canvas import Canvas, between, circle_points
 from sandbox.app.drawing.theme import Color, mix
 from sandbox.app.world.artwork import Artwork
 from sandbox.app.world.camera import Camera
+from sandbox.levels.art import Art
 from sandbox.levels.model import Point, View
 from sandbox.levels.polygons import bounds_of, edges
 from sandbox.physics.grid import Grid
@@ -33,14 +34,14 @@ _ZONE_COLORS: dict[str, Color] = {
 
 
 class Scenery:
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, art: Art | None = None) -> None:
         self.world = world
         self._side_view = world.view is View.SIDE
         self._tiles: dict[tuple[int, float, int, int], pygame.Surface] = {}
         self._signs = Grid([bounds_of([sign.at]) for sign in world.level.signs])
         self._lively = [t for t in world.things if (t.moves or any(t.conveyor)) and not t.is_prop]
         self._lively_grid = Grid([thing.territory for thing in self._lively])
-        self._artwork = Artwork(world.level.art) if world.level.art else None
+        self._artwork = Artwork(art) if (art := art or world.level.art) else None
 
     def draw(self, canvas: Canvas, camera: Camera, alpha: float) -> None:
         """Draw the world as it was `alpha` of the way through the last tick."""

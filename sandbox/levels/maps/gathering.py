@@ -1,5 +1,6 @@
 """Walks a sketch, and sorts all that is in it into pieces of the level, spawns, signs and art."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -8,6 +9,7 @@ from typing import NamedTuple
 import shapely
 
 from sandbox.files.problems import SandboxError
+from sandbox.files.text import spelling
 from sandbox.levels.art import ArtLayer, Cells, Frame, Pixel, Sprite
 from sandbox.levels.maps import merging
 from sandbox.levels.maps.meanings import Meanings, Verdict
@@ -21,6 +23,7 @@ MAX_TILE_SHAPES = 500_000  # That do not fill their cell.
 _LINE_WIDTH = 1 / 16  # Tiles.
 _NEARLY = 1 / 32  # Tiles. A shape drawn by hand this close to its tile's edge was meant to meet it.
 _RUNG = 1 / 8  # Tiles.
+_PLAIN_SPAWN = re.compile(r"(spawn|start|entrance)(point|pos|position)?s?\d*")
 
 _Lattice = tuple[Pixel, Pixel]  # A grid's cell size and origin.
 
@@ -150,8 +153,9 @@ class _Gatherer:
         return list(dict.fromkeys(parts))
 
     def _mark_spawn(self, item: Item, layer: Layer, verdict: Verdict) -> None:
-        rank = 0 if mentions([verdict.name], "player hero") else 1
-        rank += 2 * (verdict.name == layer.name) - 4 * (verdict.source == "sidecar")
+        is_anyones = not _PLAIN_SPAWN.fullmatch(spelling(verdict.name))  # As in "zombie_spawn".
+        rank = 0 if mentions([verdict.name], "player hero") else 2 if is_anyones else 1
+        rank += 3 * (verdict.name == layer.name) - 6 * (verdict.source == "sidecar")
         self._found.spawns.append(Marker(item, verdict.name, rank))
 
     def _add_moving(

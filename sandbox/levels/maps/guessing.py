@@ -8,7 +8,8 @@ from sandbox.levels.maps.sketch import Layer, Sketch
 from sandbox.levels.model import View
 
 _SIDE_WORDS = "platform ladder oneway semisolid slope sky cloud parallax"
-_TOP_DOWN_WORDS = "fringe roof canopy overhead above below over bottom road carpet furniture"
+_SURELY_TOP_DOWN_WORDS = "fringe canopy overhead aboveplayer belowplayer carpet furniture"
+_TOP_DOWN_WORDS = "roof above below over bottom road"
 _SOLID_IF_NOTHING_IS = "foreground fg main world level map stage"
 _NEARLY_ALL = 0.85
 
@@ -33,6 +34,9 @@ def guess_view(sketch: Sketch, sidecar: Sidecar) -> tuple[View, str]:
     for name in (*layer_names, *sorted(name for label in labels for name in label.names)):
         if mentions([name], _SIDE_WORDS):
             return View.SIDE, f"it has {name}"
+    for name in layer_names:
+        if mentions([name], _SURELY_TOP_DOWN_WORDS):
+            return View.TOP_DOWN, f"it has {name}"
     if any(_lies_low(layer, sketch) for layer in filled):
         return View.SIDE, "its tiles lie along the bottom"
     for name in layer_names:

@@ -1,18 +1,21 @@
 """From an editor's file to a level: read it, decide what things are, merge, measure, build."""
 
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from sandbox.files.images import image_size
 from sandbox.files.problems import shorten
-from sandbox.levels.art import Art
+from sandbox.files.text import find_name
+from sandbox.levels.art import Art, Frame
 from sandbox.levels.maps import notes
 from sandbox.levels.maps.building import Builder, fence
-from sandbox.levels.maps.gathering import Gathered, Marker, gather
+from sandbox.levels.maps.gathering import Gathered, Marker, Piece, gather
 from sandbox.levels.maps.guessing import guess_view, likely_solids
 from sandbox.levels.maps.ldtk.choosing import NoSuchLevelError, project_of
 from sandbox.levels.maps.ldtk.reader import is_ldtk, read_ldtk
 from sandbox.levels.maps.meanings import Meanings
+from sandbox.levels.maps.roles import Role
 from sandbox.levels.maps.sidecar import Sidecar, read_sidecar
 from sandbox.levels.maps.sketch import Figure, Item, Sketch, extent_of
 from sandbox.levels.maps.sources import Sources
@@ -30,7 +33,10 @@ def import_map(path: Path, choice: str, sources: Sources) -> Level:
         path, choice = project_of(path, sources)
     sidecar = read_sidecar(path, sources)
     sketch = _read_sketch(path, choice, sidecar, sources)
+    if choice and not _is_sidecars_level(sketch, sidecar):
+        sidecar = replace(sidecar, spawn=None, goal=None)
     view, why_view, found = _interpret(sketch, sidecar)
+    found.pieces += _goal(sketch, sidecar)
     marker = _spawn_marker(sketch, sidecar, found)
     scale, spawn = Survey(sketch, view, found.pieces).scale_and_spawn(marker, sidecar.scale)
 
@@ -85,6 +91,21 @@ def _interpret(sketch: Sketch, sidecar: Sidecar) -> tuple[View, str, Gathered]:
         view, reason = View.TOP_DOWN, "from the side there would be nothing to stand on"
         found = gather(sketch, view, Meanings(view, sidecar))
     return view, reason, found
+
+
+def _is_sidecars_level(sketch: Sketch, sidecar: Sidecar) -> bool:
+    place = sketch.choices.index(sketch.chosen) if sketch.chosen in sketch.choices else 0
+    names = sketch.chosen, sketch.chosen.rpartition(".")[2], str(place)
+    return bool(find_name(sidecar.level or "0", names))
+
+
+def _goal(sketch: Sketch, sidecar: Sidecar) -> list[Piece]:
+    """Return a zone two tiles square about the sidecar's goal, if it has one."""
+    if sidecar.goal is None:
+        return []
+    (x, y), (width, height) = sidecar.goal, sketch.tile
+    frame = Frame.upright((x - 1) * width, (y - 1) * height, 2 * width, 2 * height)
+    return [Piece(Role("zone", frozenset({"goal"})), frame.corners)]
 
 
 def _spawn_marker(sketch: Sketch, sidecar: Sidecar, found: Gathered) -> Marker | None:

@@ -9,10 +9,14 @@ from sandbox.levels.maps.sidecar import Sidecar
 from sandbox.levels.maps.sketch import Item, Label, Layer
 from sandbox.levels.model import View
 
-_NAMING_PROPERTIES = "type", "class", "kind", "tag", "category", "collision", "collisiontype"
+_NAMING_PROPERTIES = (
+    "type", "class", "kind", "tag", "category", "collision", "collisiontype", "blocktype",
+    "tiletype",
+)  # fmt: skip
 _BODY_TYPES = {"bodyType:static": "solid", "bodyType:kinematic": "solid"}
 _SOLIDITY = "solid collision collide collidable blocked"
 _PLAIN = "solid", "ground"
+_MOST_SPAWN_TILES = 4
 
 
 class Verdict(NamedTuple):
@@ -35,6 +39,8 @@ class Meanings:
         around = self._said(*layer.labels)
         if layer.tiles:  # A tile layer called "Props" holds scenery.
             around = [v for v in around if v.source != "name" or not mentions([v.name], "prop")]
+            if any(v.meaning == "spawn" for v in around) and layer.cell_count > _MOST_SPAWN_TILES:
+                around = [v for v in around if v.meaning != "spawn"]  # As in "Above player".
         if ignored := [v for v in (*own, *of_tile, *around) if v.meaning == "ignore"]:
             return ignored[0]
         if layer.is_backdrop and not any(v.source == "sidecar" for v in around):
@@ -68,19 +74,29 @@ class Meanings:
         return [verdict for label in labels if (verdict := self._verdicts[label])]
 
     def _overridden(self, label: Label) -> Verdict | None:
-        for name in names_for_sidecar(label):
-            if override := self._sidecar.meanings.get(spelling(name)):
-                return Verdict(override.meaning, name, tuple(override.options.items()), "sidecar")
-        return None
+        """A line that only repeats what a name means anyway leaves the usual precedence alone."""
+        guess, lines = _guessed(label), self._sidecar.meanings
+        verdicts = [
+            Verdict(line.meaning, name, tuple(line.options.items()), "sidecar")
+            for name in names_for_sidecar(label)
+            if (line := lines.get(spelling(name)))
+        ]
+        decisive = (v for v in verdicts if not (guess and _is_usual(v) and v.name != guess.name))
+        return next(decisive, None)
 
 
 def names_for_sidecar(label: Label) -> list[str]:
     return [*label.aliases, *reversed(label.names), *_stated(label)]
 
 
+def _is_usual(verdict: Verdict) -> bool:
+    repeats = usual_meaning([verdict.name]) == (verdict.meaning, verdict.name)
+    return verdict.source == "name" or (repeats and not verdict.options)
+
+
 def _nearest(verdicts: list[Verdict]) -> Verdict | None:
     """A "platform" on the layer "Moving" is a mover: a plain solid gives way to anything more."""
-    if verdicts and verdicts[0].meaning in _PLAIN and verdicts[0].source == "name":
+    if verdicts and verdicts[0].meaning in _PLAIN and _is_usual(verdicts[0]):
         more = (v for v in verdicts if v.meaning not in (*_PLAIN, "art", "spawn"))
         return next(more, verdicts[0])
     return verdicts[0] if verdicts else None
@@ -103,10 +119,10 @@ def _stated(label: Label) -> list[str]:
     for name, value in label.properties:
         if _truth(value) or (value in (1, "1") and mentions([name], _SOLIDITY)):
             names.append(name)
-        elif isinstance(value, str) and spelling(name) in _NAMING_PROPERTIES:
-            names.append(value)
         elif spelling(name) == "bodytype":
             names.append(f"bodyType:{str(value).lower()}")
+        elif isinstance(value, str) and spelling(name) in _NAMING_PROPERTIES:
+            names.append(value)
     return names
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 # The first row with a word of the name decides: "Wall shadows" is art, "Player death" a hazard.
 NAMES = (
     ("prop", "dynamic pushable pushblock movable moveable"),
-    ("art", "background backdrop bg parallax sky cloud deco decor decal detail shadow shading"),
+    ("art", "background backdrop bg parallax deco decor decal detail shadow shading"),
     ("art", "light overlay fringe waterfall nocollision nocollide nonsolid"),
     ("art", "enemy enemies mob monster npc boss spawner coin gem item pickup collectible camera"),
     ("hazard", "hazard spike lava acid death deadly kill killzone damage hurt danger trap"),
@@ -24,6 +24,7 @@ NAMES = (
     ("wind", "wind"),
     ("hook", "hook grapple"),
     ("solid", "platform block bounds boundary border ceiling slope ramp stone rock brick"),
+    ("art", "sky cloud"),
     ("ground", "ground floor terrain land grass dirt earth sand bridge"),
     ("goal", "goal finish exit end"),
     ("spawn", "player hero spawn start entrance"),

@@ -36,6 +36,7 @@ class Sidecar:
     scale: float | None = None  # Metres a tile.
     level: str = ""
     spawn: Point | None = None  # In tiles, as the editor counts them.
+    goal: Point | None = None
     gravity: float = DEFAULT_GRAVITY
     meanings: dict[str, Override] = field(default_factory=dict)  # By the name's spelling.
 
@@ -87,6 +88,7 @@ def _level(value: object) -> str:
 
 _KEYS: Readers = {
     **{key: LEVEL_KEYS[key] for key in ("view", "spawn", "gravity")},
+    "goal": LEVEL_KEYS["spawn"],
     "scale": lambda value: number(value, 0.05, 100),
     "level": _level,
     "meanings": lambda value: value,

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from sandbox.files.problems import SandboxError
 from sandbox.files.text import read_bytes, read_text, write_atomically
+from sandbox.levels.model import Level
 from sandbox.levels.reading import level_name, read_level
 from sandbox.simulation.playback import changed_files
 from sandbox.simulation.recording import plain_tuning
@@ -42,7 +43,7 @@ class Draft(NamedTuple):
     plan: Plan
     files: dict[str, str]  # The frozen workspace: each file's text, by its path.
     data: dict[str, bytes]  # Whatever else is in modules/, which modules may read.
-    notes: tuple[str, ...] = ()  # What was guessed about the level.
+    level: Level  # With what a map has besides: its art, and what was guessed.
 
     def freeze(self, folder: Path) -> Results:
         for name, data in (
@@ -71,7 +72,8 @@ def draft(workspace: Workspace, characters: Sequence[str], level: str, rules: Ru
     course = read_level(level_path)
     files, things = {_LEVEL: course.text}, course.level.things
     if not any(thing.kind == "zone" and "goal" in thing.tags for thing in things):
-        raise SandboxError("has no zone tagged goal, so no run could finish", level_path)
+        advice = "; add goal = [x, y], in tiles, to its sidecar" if course.level.notes else ""
+        raise SandboxError(f"has no zone tagged goal, so no run could finish{advice}", level_path)
     for problem in library.problems:
         raise SandboxError(f"mend this before a playtest: {problem}")
     files |= {f"modules/{p.name}": read_text(p) for p in visible_files(workspace.modules, ".py")}
@@ -97,7 +99,7 @@ def draft(workspace: Workspace, characters: Sequence[str], level: str, rules: Ru
         orders=balanced_orders(random.sample(names, len(names))),
         **rules._asdict(),
     )
-    return Draft(plan, files, _data_files(workspace), course.level.notes)
+    return Draft(plan, files, _data_files(workspace), course.level)
 
 
 def _data_files(workspace: Workspace) -> dict[str, bytes]:

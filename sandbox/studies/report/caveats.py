@@ -49,6 +49,7 @@ def _hitches(candidates: list[Totals]) -> str:
     shares = listed(
         f"{len(played.hitches):,} of {counted(played.frames, 'frame')} with {played.candidate.name}"
         for played in candidates
+        if played.frames
     )
     return (
         f"Late frames, which a tester may blame on the character: {shares}. "

@@ -79,7 +79,7 @@ def _evidence(tally: Tally) -> str:
             f"{leader} and {runner_up}, and leaves out votes for any other. {test}"
         )
     if tally.p == 1:
-        return f"{test} No split could be more even, which does not show that they feel the same."
+        return f"{test} That is as even as chance gets, but does not show that they feel the same."
     often = "less than 0.1%" if tally.p < 0.001 else f"about {100 * tally.p:.2g}%"
     side = "passes" if tally.p < SIGNIFICANT else "falls short of"
     return (
