@@ -3,6 +3,7 @@
 With `--hour`, it plays an hour as fast as it can and reports the memory in use.
 """
 
+import gc
 import os
 import sys
 import time
@@ -15,6 +16,7 @@ from yardstick import bare_pymunk, machine, seconds_each
 
 from sandbox import Command
 from sandbox.app.window import Window
+from sandbox.simulation.acts import Act
 from sandbox.simulation.recording import Step
 from sandbox.simulation.session import Session
 
@@ -56,14 +58,26 @@ def keyframes(level: str) -> None:
 
 
 def hour() -> None:
-    with Window(Session(CHECKOUT), chain.from_iterable(repeat(STEPS))) as window:
+    """Half of it is among the crates, since each keyframe then leaves a Pymunk space behind."""
+    pauses, began = [], [0.0]
+
+    def time_collection(phase: str, about: dict[str, int]) -> None:
+        pauses.extend([time.perf_counter() - began[0]] if phase == "stop" else [])
+        began[0] = time.perf_counter()
+
+    shove = [Step((Act("respawn"),), (Command((-1, 0)),))] + [Step((), (Command((-1, 0)),))] * 599
+    with Window(Session(CHECKOUT), chain.from_iterable(repeat(STEPS + shove))) as window:
+        gc.callbacks.append(time_collection)
         for second in range(1, 3601):
-            window.frame(1.0)
+            for _ in range(4):
+                window.frame(0.25)
             if second in (120, 600, 1800, 3600):
                 pages = int(Path("/proc/self/statm").read_text().split()[1])
                 print(
                     f"after {second // 60} min: {pages * os.sysconf('SC_PAGE_SIZE') / 1e6:.0f} MB"
                 )
+    stalls = [round(pause * 1e3) for pause in pauses if pause > FRAME]
+    print(f"collections: median {median(pauses) * 1e3:.1f} ms; over a frame, in ms: {stalls}")
 
 
 def main() -> None:

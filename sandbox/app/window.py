@@ -9,6 +9,7 @@ from typing import IO, Self, TextIO
 
 from sandbox.app import display
 from sandbox.app.commands import Commands
+from sandbox.app.housekeeper import Housekeeper
 from sandbox.app.input.devices import Devices
 from sandbox.app.interface import Interface
 from sandbox.app.screen import Screen
@@ -50,6 +51,7 @@ class Window:
         self._trace = trace
         self._watcher = Watcher(session.folders)
         self._reporter = Reporter()
+        self._housekeeper = Housekeeper()
         self._ticks_owed = self._notices_due = 0.0
         if session.workspace.is_borrowed:
             self.screen.notices.say(
@@ -64,6 +66,7 @@ class Window:
             for character in self.session.characters:
                 for key, value in character.edits.items():
                     print(f"not saved in {character.name}: {key} = {value}", file=sys.stderr)
+        self._housekeeper.close()
         self._watcher.close()
         self._record.close()
         self.devices.close()
@@ -101,6 +104,7 @@ class Window:
         if self._notices_due <= 0:
             self._gather_notices()
         self.draw(dt)
+        self._housekeeper.tidy(dt, is_idle=transport.paused or self.interface.sheet is not None)
 
     def draw(self, dt: float) -> None:
         alpha = 1 if self.transport.paused else min(max(self._ticks_owed, 0), 1)
@@ -152,6 +156,7 @@ class Window:
         if not (saved := self._watcher.saved()):
             return
         changed, notices = self.session.reload(saved), self.screen.notices
+        self._housekeeper.notice_save()
         self.devices.bind()
         self._gather_notices()
         broken = {problem.path.name for problem in notices.problems if problem.path}

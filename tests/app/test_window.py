@@ -1,3 +1,5 @@
+import gc
+import weakref
 from itertools import pairwise
 
 import pygame
@@ -135,3 +137,17 @@ def test_changing_level_while_paused_still_says_how_to_go_on(player):
     player.tap("return", "v")
     player.click(player.screen.timeline.buttons["take over"][0].center)
     assert not player.window.transport.paused and player.motor.view == "top-down"
+
+
+def test_the_collector_has_little_to_search_in_play_and_catches_up_on_a_pause(player):
+    class Cycle:
+        def __init__(self):
+            self.itself = self
+
+    alive = weakref.ref(cycle := Cycle())
+    player.frames(2, dt=0.3)
+    del cycle
+    player.frames(22, dt=1)
+    assert len(gc.get_objects()) < 1000 and alive() is not None
+    player.tap("return")
+    assert alive() is None

@@ -12,6 +12,7 @@ from pymunk import Vec2d
 from sandbox.app import display
 from sandbox.app.drawing import theme
 from sandbox.app.drawing.canvas import Canvas
+from sandbox.app.housekeeper import Housekeeper
 from sandbox.app.input.devices import Devices
 from sandbox.app.input.pad_events import PAD_DOWN, PAD_PLUGGED, PAD_UNPLUGGED, menu_input
 from sandbox.app.panels import bars
@@ -46,6 +47,7 @@ class PlaytestWindow:
         self._reporter = Reporter()
         self._reporter.report(filter(None, [sessions[0].controls.problem]), self.devices.warnings)
         self._ticks_owed = self._deaf_for = 0.0
+        self._housekeeper = Housekeeper()
         self._steps = protocol(results)
         self._go_on(None)
 
@@ -53,6 +55,7 @@ class PlaytestWindow:
         return self
 
     def __exit__(self, *error: object) -> None:
+        self._housekeeper.close()
         self.devices.close()
         display.close_display()
 
@@ -69,6 +72,7 @@ class PlaytestWindow:
         if self.playing and not self.sheet:
             self._play(self.playing, dt)
         self.draw(min(dt, display.LONGEST_FRAME))
+        self._housekeeper.tidy(dt, is_idle=self.sheet is not None)
 
     def _go_on(self, answer: object) -> None:
         self.sheet = self.playing = None
