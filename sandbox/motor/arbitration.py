@@ -79,7 +79,7 @@ def _verdict(seat: Seat, active: Seat) -> Verdict:
     elif seat is active:
         verdict = "active", None
     elif seat.answer is not True:
-        verdict = "declined", str(getattr(seat.answer, "reason", None) or "") or None
+        verdict = "declined", seat.reason or None
     elif seat.refused_by:
         verdict = "refused", f"{seat.refused_by}'s veto"
     elif active.code.path is None:  # It has been edited since it was asked.

@@ -20,7 +20,7 @@ from sandbox.motor.motor import Motor
 from sandbox.motor.parameters import Param
 from sandbox.motor.pen import Stroke
 from sandbox.motor.requests import Granted, Requests
-from sandbox.motor.roster import Roster, Traits
+from sandbox.motor.roster import Roster, RosterState, Traits
 from sandbox.motor.seat import ModuleCode, module_keys
 from sandbox.motor.state import Packed
 from sandbox.motor.timer import running_clock
@@ -36,7 +36,7 @@ _WALK_TRAITS = Traits(LocomotionCategory.GROUNDED, animator_id=0, allows_jump=Tr
 
 class EngineState(NamedTuple):
     motor: Packed
-    modules: tuple[Any, ...]
+    modules: RosterState
 
 
 class Engine:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from sandbox.files.problems import Problem, did_you_mean
 from sandbox.motor.arbitration import rank
 from sandbox.motor.config import Tuning
 from sandbox.motor.failure import Hang, describe_failure
-from sandbox.motor.module import LocomotionCategory, Module, MovementModule
+from sandbox.motor.module import Decline, LocomotionCategory, Module, MovementModule
 from sandbox.motor.numbers import finite
 from sandbox.motor.pen import Pen, Stroke
 from sandbox.motor.requests import HAND_OVER, MODE, Requests
@@ -28,6 +28,13 @@ class Traits(NamedTuple):
     category: LocomotionCategory
     animator_id: int
     allows_jump: bool
+
+
+class RosterState(NamedTuple):
+    seats: dict[str, SeatState]
+    answers: Mapping[str, tuple[bool | str, str | None]]  # True or why not; and who refused it.
+    active: str
+    entered_at: int
 
 
 class Walk(MovementModule):
@@ -257,22 +264,23 @@ class Roster:
                 self._start_afresh(seat)
         self.stale = True
 
-    def save(self) -> tuple[Any, ...]:
-        seats = {
-            name: (seat.save(), seat.answer, seat.refused_by) for name, seat in self.seats.items()
-        }
-        return seats, self.active.name, self.entered_at
+    def save(self) -> RosterState:
+        seats = self.seats.items()
+        answers = {name: (s.answer is True or s.reason, s.refused_by) for name, s in seats}
+        states = {name: seat.save() for name, seat in seats}
+        return RosterState(states, answers, self.active.name, self.entered_at)
 
-    def restore(self, state: tuple[Any, ...]) -> None:
-        seats, active, self.entered_at = state
+    def restore(self, state: RosterState) -> None:
+        seats, answers, active, self.entered_at = state
         self.active.active, self._reenter = False, None
         seat = self.seats.get(active, self.walk)
         self.active = seat if seat.contends and not seat.failure else self.walk
         self.active.active = True
         for name, seat in self.seats.items():
             if name in seats:
-                saved, seat.answer, seat.refused_by = seats[name]
-                self._restore(seat, saved)
+                answer, seat.refused_by = answers[name]
+                seat.answer = answer is True or Decline(str(answer))
+                self._restore(seat, seats[name])
             elif not seat.failure:
                 self._start_afresh(seat)
         for owner in {key[0] for key in self._requests.live} - {"", *self.seats}:

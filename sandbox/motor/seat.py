@@ -62,6 +62,7 @@ class Seat:
         self.enabled = False  # These two as they stood when the line-up was last drawn.
         self.priority: float = 0
         self._packer = packer
+        self._saved: SeatState | None = None
         self._first = self._empty = packer.pack({})
 
     @property
@@ -97,7 +98,7 @@ class Seat:
                 self.tuned[key] = vars(self.module)[key] = value
 
     def start_afresh(self, tuning: Tuning) -> None:
-        self.on_probation = False
+        self.on_probation, self._saved = False, None
         self.tuned = {}
         self.needs, self.views = tuple(self.cls.needs), tuple(self.cls.views)
         self._replace_state({})
@@ -113,7 +114,21 @@ class Seat:
         self._first = self._pack()
 
     def save(self) -> SeatState:
-        return SeatState(self.cls, self._first, self._pack())
+        """Return the very same object while nothing changes: the timeline keeps one a tick."""
+        now, last = self._pack(), self._saved
+        if not (
+            last
+            and last.cls is self.cls
+            and last.first is self._first
+            and now.is_same(last.current)
+        ):
+            self._saved = last = SeatState(self.cls, self._first, now)
+        return last
+
+    @property
+    def reason(self) -> str:
+        """Why it declined, if it said."""
+        return str(getattr(self.answer, "reason", None) or "")
 
     def restore(self, state: SeatState) -> None:
         current = self._packer.unpack(state.current)

@@ -11,7 +11,7 @@ import pickle
 import sys
 from collections.abc import Callable
 from enum import Enum
-from operator import attrgetter
+from operator import attrgetter, is_
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
@@ -25,6 +25,9 @@ Link = tuple[Any, ...]
 class Packed(NamedTuple):
     data: bytes
     kept: list[object]  # What is not copied: classes, functions and `Shared` values.
+
+    def is_same(self, other: Packed) -> bool:
+        return self.data == other.data and all(map(is_, self.kept, other.kept))
 
 
 class Shared:

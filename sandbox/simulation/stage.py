@@ -44,7 +44,7 @@ class Snapshot:
     def rough_size(self) -> int:
         """Return about how many bytes it keeps alive."""
         players = list(filter(None, self.players))
-        seats = [seat for player in players for seat, _, _ in player.modules[0].values()]
+        seats = [seat for player in players for seat in player.modules.seats.values()]
         pickled = sum(len(player.motor.data) for player in players)
         return (
             2000

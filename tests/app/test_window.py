@@ -145,9 +145,9 @@ def test_the_collector_has_little_to_search_in_play_and_catches_up_on_a_pause(pl
             self.itself = self
 
     alive = weakref.ref(cycle := Cycle())
-    player.frames(2, dt=0.3)
+    player.frames(12, dt=1)
     del cycle
-    player.frames(22, dt=1)
+    player.frames(12, dt=1)
     assert len(gc.get_objects()) < 1000 and alive() is not None
     player.tap("return")
     assert alive() is None
