@@ -39,6 +39,7 @@ def window_frame() -> pygame.Rect:
 
 def place_window(frame: pygame.Rect) -> None:
     pygame.display.set_mode(frame.size, pygame.RESIZABLE)
+    pygame.event.pump()
     pygame.display.set_window_position(frame.topleft)
 
 
