@@ -10,7 +10,7 @@ from sandbox.simulation.recording import read_recording
 
 MOVES = ["left", "left", "left", "right", "up", "down", "space", "left shift", "x", "e", "z", "c"]
 TOOLS = ["return", "return", ",", ",", ".", "/", "m", "u", "k", "b", "n", "r", "v", "tab"]
-TOOLS += ["pageup", "pagedown", "o", "p", "home", "end"]
+TOOLS += ["pageup", "pagedown", "o", "p", "home", "end", "i", "i", "0"]
 BUTTONS = ["a", "a", "x", "b", "dpleft", "dpleft", "dpright", "dpdown", "back", "rightshoulder"]
 
 
