@@ -9,6 +9,7 @@ from sandbox.app.saving import Saving
 from sandbox.files.problems import SandboxError
 from sandbox.levels.model import Point, View
 from sandbox.levels.reading import level_name, read_level
+from sandbox.physics.bodies import other_body
 from sandbox.simulation.acts import Act, Kind
 from sandbox.simulation.session import Session
 
@@ -28,7 +29,7 @@ class Commands:
         self.saving = Saving(session)
 
     def switch_body(self) -> str:
-        body = "dynamic" if self._session.engine.body.name == "kinematic" else "kinematic"
+        body = other_body(self._session.engine.body)
         self._session.set("body.physics", body)
         return f"Body: {body}"
 

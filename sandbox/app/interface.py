@@ -7,7 +7,7 @@ import pygame
 from sandbox.app.choices import Action, menu_choices
 from sandbox.app.commands import Commands, complain
 from sandbox.app.input.devices import Devices
-from sandbox.app.input.pad_events import PAD_DOWN, PAD_UNPLUGGED, PAD_UP
+from sandbox.app.input.pad_events import PAD_DOWN, PAD_UNPLUGGED, PAD_UP, key_name
 from sandbox.app.input.pads import Pad
 from sandbox.app.input.seating import seat_pad
 from sandbox.app.panels.controls_sheet import ControlsSheet
@@ -118,7 +118,7 @@ class Interface:
 
     def _shortcut(self, event: pygame.Event) -> Action | None:
         if event.type == pygame.KEYDOWN and not self._devices.uses(event.key):
-            return self._key_shortcut(event.key)
+            return self._key_shortcut(event)
         if event.type == PAD_DOWN:
             return self._pad_shortcut(event.pad, event.control)
         if event.type == pygame.MOUSEWHEEL:
@@ -127,12 +127,12 @@ class Interface:
             return partial(self._click, event.pos)
         return None
 
-    def _key_shortcut(self, key: int) -> Action | None:
-        if key in (pygame.K_h, pygame.K_F1, pygame.K_ESCAPE):
+    def _key_shortcut(self, event: pygame.Event) -> Action | None:
+        if event.key in (pygame.K_h, pygame.K_F1, pygame.K_ESCAPE):
             return self._open_menu
-        if key in _SCRUBS:
-            return partial(self._scrub, key)
-        name = pygame.key.name(key, use_compat=False).lower()
+        if event.key in _SCRUBS:
+            return partial(self._scrub, event.key)
+        name = key_name(event)
         return next((c.act for column in self.choices for c in column if name in c.keys), None)
 
     def _pad_shortcut(self, pad: Pad, control: str) -> Action | None:

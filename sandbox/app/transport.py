@@ -8,6 +8,7 @@ from itertools import groupby
 from sandbox.files.problems import SandboxError
 from sandbox.motor.config import Tuning
 from sandbox.motor.engine import Engine
+from sandbox.physics.bodies import other_body
 from sandbox.simulation.session import Session
 from sandbox.simulation.stage import KEYFRAME_SECONDS
 from sandbox.simulation.timeline import Timeline
@@ -189,6 +190,5 @@ class Transport:
 
     def _ghost_tuning(self, engine: Engine) -> Tuning:
         if self.rival == _OTHER_BODY:
-            other = "dynamic" if engine.body.name == "kinematic" else "kinematic"
-            return {**engine.tuning, "body.physics": other}
+            return {**engine.tuning, "body.physics": other_body(engine.body)}
         return engine.tuning if self.rival == _MY_EDITS else self._rival_tuning

@@ -62,11 +62,8 @@ def _verify(recording: Recording, arguments: Namespace) -> int:
 def _film(recording: Recording, workspace: str, path: Path, start: int) -> None:
     refuse_plain_pygame()
     os.environ["SDL_VIDEODRIVER"] = "dummy"
-    from sandbox.app.drawing.film import (
-        FRAME_SECONDS,
-        MAX_SECONDS,
-        Film,
-    )  # Only now is pygame wanted.
+    # Only now is pygame wanted.
+    from sandbox.app.drawing.film import FRAME_SECONDS, MAX_SECONDS, Film
     from sandbox.app.window import Window
 
     end, rate = len(recording.steps), recording.tick_rate

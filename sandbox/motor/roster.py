@@ -164,6 +164,10 @@ class Roster:
                 return seat, f"needs {name}, which is {need.sits_out[0]}"
         return None
 
+    @property
+    def failures(self) -> dict[str, Problem]:
+        return {name: seat.failure for name, seat in self.seats.items() if seat.failure}
+
     def priority_of(self, name: str) -> float:
         return self.seats[name].priority if name in self.seats else float("inf")
 

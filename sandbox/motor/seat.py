@@ -69,6 +69,10 @@ class Seat:
     def contends(self) -> bool:
         return issubclass(self.cls, MovementModule)
 
+    @property
+    def warnings(self) -> list[str]:
+        return [f"{self.name}.{n} cannot be copied, so it is not rewound" for n in self.uncopied]
+
     def trait(self, name: str) -> Any:
         """Read `category`, `animator_id` or `allows_jump`, which a separate mode may declare."""
         module, mode = self.module, self._mode()

@@ -153,3 +153,7 @@ class DynamicBody(KinematicBody):
 
 
 BODIES = {body.name: body for body in (KinematicBody, DynamicBody)}
+
+
+def other_body(body: KinematicBody) -> str:
+    return next(name for name in BODIES if name != body.name)

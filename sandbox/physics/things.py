@@ -164,17 +164,12 @@ class MovingThing(Thing):
         return new_x - x, new_y - y
 
 
-class Platform(MovingThing):
-    """A solid that follows a path or spins. Its pose depends on the time alone."""
+class ClockedThing(MovingThing):
+    """A moving thing whose poses are found when they are wanted, at most once a tick."""
 
-    def __init__(self, blueprint: Blueprint, index: int, clock: Clock) -> None:
-        super().__init__(blueprint, index)
-        self._clock = clock
-        self._path = blueprint.path or ((0.0, 0.0),)
-        legs = map(math.dist, self._path, self._path[1:])
-        self._distances = list(accumulate(legs, initial=0.0))
-        self._tick = -1
-        self._poses = self.home, self.home
+    _clock: Clock
+    _tick: int | None = None  # That `_poses` were found for.
+    _poses: tuple[Pose, Pose]
 
     @property
     def pose(self) -> Pose:
@@ -183,6 +178,27 @@ class Platform(MovingThing):
     @property
     def last_pose(self) -> Pose:
         return self._current_poses()[0]
+
+    def _current_poses(self) -> tuple[Pose, Pose]:
+        tick = self._clock.tick
+        if tick != self._tick:
+            self._poses, self._tick = self._find_poses(tick), tick
+        return self._poses
+
+    def _find_poses(self, tick: int) -> tuple[Pose, Pose]:
+        """Return the poses before and after a tick."""
+        raise NotImplementedError
+
+
+class Platform(ClockedThing):
+    """A solid that follows a path or spins. Its pose depends on the time alone."""
+
+    def __init__(self, blueprint: Blueprint, index: int, clock: Clock) -> None:
+        super().__init__(blueprint, index)
+        self._clock = clock
+        self._path = blueprint.path or ((0.0, 0.0),)
+        legs = map(math.dist, self._path, self._path[1:])
+        self._distances = list(accumulate(legs, initial=0.0))
 
     @property
     def territory(self) -> Bounds:
@@ -212,12 +228,8 @@ class Platform(MovingThing):
             (after[1] - before[1]) * rate + spin * (x - after[0]),
         )
 
-    def _current_poses(self) -> tuple[Pose, Pose]:
-        tick = self._clock.tick
-        if tick != self._tick:
-            self._tick = tick
-            self._poses = self.pose_at(max(tick - 1, 0)), self.pose_at(tick)
-        return self._poses
+    def _find_poses(self, tick: int) -> tuple[Pose, Pose]:
+        return self.pose_at(max(tick - 1, 0)), self.pose_at(tick)
 
 
 class PropMotion(NamedTuple):

@@ -116,9 +116,9 @@ class Rehearsal:
     def _check(self) -> None:
         """Fail if a module has. The game would go on without it, and a test must not."""
         __tracebackhide__ = True
-        library, seats = self._session.library, self._session.engine.roster.seats
+        library, roster = self._session.library, self._session.engine.roster
         unloaded = (library.modules[name].problem for name in self._cast or library.modules)
-        for problem in filter(None, (*unloaded, *(seat.failure for seat in seats.values()))):
+        for problem in filter(None, (*unloaded, *roster.failures.values())):
             raise AssertionError(f"{problem}\n{problem.traceback}")
 
     def _actions(self) -> Collection[str] | None:

@@ -127,8 +127,7 @@ class Session:
 
     @property
     def problems(self) -> list[Problem]:
-        seats = (seat for engine in self.stage.playing for seat in engine.roster.seats.values())
-        failures = [seat.failure for seat in seats if seat.failure]
+        failures = [f for engine in self.stage.playing for f in engine.roster.failures.values()]
         paths = self.level_path, *(character.path for character in self._characters_in_play)
         files = [self._file_problems[path] for path in paths if path in self._file_problems]
         return list(dict.fromkeys([*self.library.problems, *failures, *files]))
@@ -141,15 +140,13 @@ class Session:
         for engine in self.stage.playing:
             found += engine.roster.missing_needs
             for seat in engine.roster.seats.values():
-                found += [
-                    f"{seat.name}.{name} cannot be copied, so it is not rewound"
-                    for name in seat.uncopied
-                ]
+                found += seat.warnings
         return list(dict.fromkeys(found))
 
-    def set(self, key: str, value: object, player: int | None = None) -> None:
-        settings = self.settings if player is None else self.players[player].settings
-        settings.update([check_setting(self.library, key, value)])
+    def set(self, key: str, value: object, for_everyone: bool = False) -> None:
+        key, value = check_setting(self.library, key, value)
+        for player in self.players if for_everyone else [self.players[self.engine.player]]:
+            player.settings[key] = value
         self.retune()
 
     def edit(self, key: str, value: object) -> None:
@@ -229,8 +226,7 @@ class Session:
         saved = None if paths is None else set(paths)
         if saved and not saved.isdisjoint(self.level_file.files):
             saved.add(self.level_path)
-        rosters = [engine.roster for engine in self.stage.engines]
-        failed = [name for roster in rosters for name, seat in roster.seats.items() if seat.failure]
+        failed = [name for engine in self.stage.engines for name in engine.roster.failures]
         changed = [f"{name}.py" for name in self.library.refresh(saved, retry=failed)]
         if changed:
             for character in self._characters_in_play:

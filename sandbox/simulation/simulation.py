@@ -84,8 +84,7 @@ class Simulation:
 
     def set(self, key: str, value: object) -> None:
         """Change a character key from now on, as in `set("body.physics", "dynamic")`."""
-        for player in range(len(self.players)):
-            self._session.set(key, value, player)
+        self._session.set(key, value, for_everyone=True)
 
     def respawn(self, player: int = 0) -> None:
         self._stage.respawn(player, "asked")

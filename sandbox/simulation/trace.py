@@ -6,7 +6,7 @@ from typing import Any, TextIO
 
 from sandbox.motor.arbitration import modifier_verdicts
 from sandbox.motor.engine import Engine
-from sandbox.simulation.stage import Stage
+from sandbox.simulation.stage import Outcome, Stage
 
 
 def trace_rows(stage: Stage) -> list[dict[str, Any]]:
@@ -15,25 +15,26 @@ def trace_rows(stage: Stage) -> list[dict[str, Any]]:
         for thing in stage.world.named_movers
         if not thing.gone
     }
-    return [_row(engine) | {"things": things} for engine in stage.playing]
+    return [
+        _row(engine, stage.outcome(engine.player)) | {"things": things} for engine in stage.playing
+    ]
 
 
-def _row(engine: Engine) -> dict[str, Any]:
-    motor, mover = engine.motor, engine.mover
-    vx, vy = mover.travel_velocity()
+def _row(engine: Engine, outcome: Outcome) -> dict[str, Any]:
+    motor = engine.motor
     return {
         "tick": engine.clock.tick,
         "player": engine.player,
-        "x": mover.x,
-        "y": mover.y,
-        "z": mover.z,
-        "vx": vx,
-        "vy": vy,
-        "vz": 0.0 if engine.side_view else mover.vertical,
-        "grounded": mover.grounded,
+        "x": outcome.x,
+        "y": outcome.y,
+        "z": outcome.z,
+        "vx": outcome.vx,
+        "vy": outcome.vy,
+        "vz": outcome.vz,
+        "grounded": engine.mover.grounded,
         "facing": list(engine.facing),
         "state": motor.state,
-        "mode": motor.mode_name,
+        "mode": outcome.mode,
         "category": motor.category.value,
         "animator_id": motor.animator_id,
         "contenders": [verdict._asdict() for verdict in motor.contenders],

@@ -139,9 +139,7 @@ def _exercise(
                 where = f" ({body} body, {level.view} view)"
                 return replace(seat.failure, cause=seat.failure.cause + where)
     stage.restore(stage.snapshot())
-    found.warnings += [
-        f"{name}.{key} cannot be copied, so it is not rewound" for key in seat.uncopied
-    ]
+    found.warnings += seat.warnings
     return seat.failure
 
 

@@ -109,8 +109,7 @@ class Trials:
         figures["tallest_step"] = yield from _largest(
             lambda rise: self._mounts(rise, top), 10.24, 0.005
         )
-        seats = self._stage.engines[0].roster.seats.values()
-        feel.problems = [seat.failure for seat in seats if seat.failure]
+        feel.problems = list(self._stage.engines[0].roster.failures.values())
 
     def _start(self, level: Level, speed: float = 0.0) -> None:
         self._stage.step((IDLE,))  # So that the next jump is a new press.

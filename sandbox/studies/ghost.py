@@ -85,7 +85,7 @@ class GhostRunner:
 
     def _changes_since(self, frame: Frame, engine: Engine) -> Iterator[str]:
         tuning, keys = frame.turns[engine.player].tuning, all_keys(self._library)
-        yield from (f"{seat.name} failed" for seat in engine.roster.seats.values() if seat.failure)
+        yield from (f"{name} failed" for name in engine.roster.failures)
         if files := changed_files(frame.hashes, self._library.hashes):
             yield files
         if frame.snapshot.world.level != engine.world.level:

@@ -42,8 +42,8 @@ class Forecast:
                 self._trials is None or len(self._fresh.arcs) == 2
             ):
                 self._measured, self._fresh = self._subject(), Feel()
-                seats = self._session.engine.roster.seats.values()
-                broken = {f"modules.{seat.name}.enabled": False for seat in seats if seat.failure}
+                failed = self._session.engine.roster.failures
+                broken = {f"modules.{name}.enabled": False for name in failed}
                 trials = Trials(
                     self._session.library,
                     {**self._session.engine.tuning, **broken},

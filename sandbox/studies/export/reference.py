@@ -82,4 +82,4 @@ def run_routine(
         x, y, _, vx, vy, _, mode = stage.outcome()
         buttons = "jump" in command.held, "sprint" in command.held
         rows.append(Row(tick, command.move.x, *buttons, x, y, vx, vy, engine.motor.grounded, mode))
-    return rows, [seat.failure for seat in engine.roster.seats.values() if seat.failure]
+    return rows, list(engine.roster.failures.values())

@@ -1,1 +1,1 @@
-"""Blind comparisons of characters: the plan, the trials, the results and the report."""
+"""Blind comparisons of characters: the plan, the trials and the results."""
