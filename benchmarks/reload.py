@@ -57,7 +57,7 @@ def latency(folder: Path, name: str, save: Callable[[Path, str], object]) -> Non
             while getattr(probe, "version", None) != version:
                 time.sleep(0.02)
             delays.append(probe.acted_at - saved_at)
-        window.interface.finished = True
+        window.router.finished = True
 
     with Window(session) as window:
         threading.Thread(target=edit, daemon=True).start()

@@ -28,7 +28,7 @@ def ghost(name: str, steps: list[Step]) -> None:
     session, waits, frames = Session(CHECKOUT), [], []
     with Window(session, steps) as window:
         window.frame(len(steps) * FRAME)
-        window.transport.pause()
+        window.playback.pause()
         for edit in range(21):
             edited_at = time.perf_counter()
             session.set("jump.height", 2 + edit / 20)
@@ -36,7 +36,7 @@ def ghost(name: str, steps: list[Step]) -> None:
                 start = time.perf_counter()
                 window.frame(FRAME)
                 frames.append(time.perf_counter() - start)
-                if not window.transport.is_redrawing:
+                if not window.playback.is_redrawing:
                     break
                 time.sleep(max(FRAME - frames[-1], 0))
             waits.append(time.perf_counter() - edited_at)

@@ -7,7 +7,7 @@ import os
 from pathlib import Path
 
 from sandbox import Command
-from sandbox.app.drawing.film import FRAME_SECONDS, Film
+from sandbox.app.film import FRAME_SECONDS, Film
 from sandbox.app.window import Window
 from sandbox.simulation.acts import Act
 from sandbox.simulation.recording import Step
@@ -24,28 +24,28 @@ def main() -> None:
     run, leap = Command((1, 0)), Command((1, 0), {"jump"})
     attempt = [Command()] * 20 + [run] * 36 + [leap] * 60 + [run] * 30
     with Window(session, [Step((), (command,)) for command in attempt]) as window:
-        transport, screen = window.transport, window.screen
+        playback, screen = window.playback, window.screen
         screen.scene.camera.change_zoom(-1)
         for frame in range(FRAMES):
             if frame == 36:
-                transport.mark_between(20, session.stage.clock.tick)
-                transport.pause()
+                playback.mark_between(20, session.stage.clock.tick)
+                playback.pause()
                 screen.notices.say("Missed. Pause, and go back")
             elif 44 < frame < 54:
-                transport.seek(session.stage.clock.tick - 2)
+                playback.seek(session.stage.clock.tick - 2)
             elif frame == 58:
                 screen.tuning.show("jump")
                 screen.notices.say("Tune it: the same attempt redraws", 99)
             elif 68 < frame < 130:
                 session.edit("jump.height", round(2.4 + (frame - 68) * 0.035, 2))
             elif frame == 140:
-                transport.seek(20)
-                transport.toggle_loop()
+                playback.seek(20)
+                playback.toggle_loop()
             window.frame(FRAME_SECONDS)
-            while transport.is_redrawing:
+            while playback.is_redrawing:
                 window.frame(0)
             film.shoot((frame + 1) / FRAMES)
-        window.interface.finished = True
+        window.router.finished = True
     film.save(DOCS / "demo.gif")
 
 

@@ -9,7 +9,7 @@ from sandbox.files.text import write_atomically
 from sandbox.files.toml import describe
 from sandbox.motor.module import Module
 from sandbox.motor.parameters import parameters_of
-from sandbox.workspace.library import Library
+from sandbox.reloading.library import Library
 
 DOCS = Path(__file__).resolve().parent
 INTRODUCTION = """\

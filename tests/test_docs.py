@@ -11,13 +11,13 @@ from sandbox import EmbeddedMotor, Motor, Rehearsal, Simulation
 from sandbox.app import display
 from sandbox.app.window import Window
 from sandbox.cli import main
+from sandbox.lessons.catalogue import lessons
 from sandbox.motor.config import CORE_KEYS
+from sandbox.reloading.library import Library
 from sandbox.simulation.script import parse_script
 from sandbox.simulation.session import Session
-from sandbox.studies.lessons.catalogue import lessons
 from sandbox.workspace.controls import PAD_KEYS
 from sandbox.workspace.folder import create_workspace
-from sandbox.workspace.library import Library
 from sandbox.workspace.starters import FREE_KEYS
 
 from support.rig import CHECKOUT, FLOOR
@@ -150,7 +150,7 @@ def test_every_link_leads_somewhere(name):
 def test_no_key_has_two_jobs_and_the_manual_names_them_all(tmp_path, monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     with Window(Session(CHECKOUT)) as window:
-        shortcuts = [key for column in window.interface.choices for c in column for key in c.keys]
+        shortcuts = [key for column in window.router.choices for c in column for key in c.keys]
         actions = {binding.key for binding in window.devices.bindings.values()}
     lesson_keys = {"j"}
     for lesson in lessons():

@@ -3,7 +3,7 @@
 import tomllib
 
 from sandbox import Simulation
-from sandbox.levels.reading import read_level
+from sandbox.workspace.level_reading import read_level
 
 from support.rig import CHECKOUT
 

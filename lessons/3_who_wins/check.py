@@ -1,4 +1,4 @@
-from sandbox.studies.lessons.grading import Bench
+from sandbox.lessons.grading import Bench
 
 TRIALS = {
     "lift_and_slam": ["5 lift slam"],

@@ -1,6 +1,6 @@
 import math
 
-from sandbox.studies.lessons.grading import Bench
+from sandbox.lessons.grading import Bench
 
 # The same crates with no boulder, which would join in the pushing.
 CRATES = """

@@ -1,4 +1,4 @@
-from sandbox.studies.lessons.grading import Bench
+from sandbox.lessons.grading import Bench
 
 
 def goal_takes_control(bench: Bench) -> None:

@@ -1,4 +1,4 @@
-"""The window. This is the only package that imports pygame."""
+"""The window: its loop, its input and its panels."""
 
 import os
 

@@ -8,20 +8,20 @@ from functools import partial
 
 from sandbox.app.commands import Commands
 from sandbox.app.panels.menu import BACK, Choice
+from sandbox.app.playback import Playback
 from sandbox.app.screen import Screen
-from sandbox.app.transport import Transport
 
 Action = Callable[[], object]  # Text that it returns is shown as news.
 
 
 def menu_choices(
-    commands: Commands, screen: Screen, transport: Transport, open_controls: Action, quit_: Action
+    commands: Commands, screen: Screen, playback: Playback, open_controls: Action, quit_: Action
 ) -> list[list[Choice]]:
     """Return the menu's columns."""
     return [
         _playing(commands, screen, quit_),
         _tools(commands, screen, open_controls),
-        _time(commands, screen, transport),
+        _time(commands, screen, playback),
     ]
 
 
@@ -73,14 +73,14 @@ def _tools(commands: Commands, screen: Screen, open_controls: Action) -> list[Ch
     ]
 
 
-def _time(commands: Commands, screen: Screen, transport: Transport) -> list[Choice]:
-    save = partial(commands.saving.save_recording, transport.timeline.recorder)
+def _time(commands: Commands, screen: Screen, playback: Playback) -> list[Choice]:
+    save = partial(commands.saving.save_recording, playback.timeline.recorder)
     return [
-        Choice("Pause and rewind", transport.toggle_pause, ("return", "f9")),
+        Choice("Pause and rewind", playback.toggle_pause, ("return", "f9")),
         Choice("Explain this tick", screen.explanation.toggle, ("i",)),
-        Choice("Slow motion", transport.change_speed, ("/", "f10")),
-        Choice("Mark a stretch", transport.mark, ("m",)),
-        Choice("Loop the stretch", transport.toggle_loop, ("u",)),
-        Choice("Compare with…", transport.next_rival, ("k",)),
+        Choice("Slow motion", playback.change_speed, ("/", "f10")),
+        Choice("Mark a stretch", playback.mark, ("m",)),
+        Choice("Loop the stretch", playback.toggle_loop, ("u",)),
+        Choice("Compare with…", playback.next_rival, ("k",)),
         Choice("Save a recording", save, ("f12",)),
     ]

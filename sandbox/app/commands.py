@@ -8,10 +8,10 @@ from pathlib import Path
 from sandbox.app.saving import Saving
 from sandbox.files.problems import SandboxError
 from sandbox.levels.model import Point, View
-from sandbox.levels.reading import level_name, read_level
 from sandbox.physics.bodies import other_body
 from sandbox.simulation.acts import Act, Kind
 from sandbox.simulation.session import Session
+from sandbox.workspace.level_reading import level_name, read_level
 
 
 def complain(error: SandboxError) -> str:

@@ -7,10 +7,9 @@ from pathlib import Path
 
 import pygame
 
-from sandbox.app.drawing.canvas import Canvas, save_png
 from sandbox.files.problems import SandboxError
+from sandbox.overlay.canvas import USUAL_SIZE, save_png
 
-SIZE = 1280, 720
 LONGEST_FRAME = 0.1  # s. After a stall or a breakpoint the game resumes; it does not catch up.
 
 
@@ -24,7 +23,7 @@ def open_display() -> None:
             raise SandboxError(f"there is no display to play on; {advice}")
         pygame.font.init()
         pygame.display.set_caption("Movement Sandbox")
-        pygame.display.set_mode(SIZE, pygame.RESIZABLE)
+        pygame.display.set_mode(USUAL_SIZE, pygame.RESIZABLE)
     except pygame.error as error:
         raise SandboxError(f"cannot open a window on this display ({error}); {advice}") from None
 
@@ -47,12 +46,6 @@ def surface() -> pygame.Surface:
     shown = pygame.display.get_surface()
     assert shown
     return shown
-
-
-def canvas_on(target: pygame.Surface, text_size: float = 1.0) -> Canvas:
-    """Scale in steps, so that dragging the window's edge does not render every font again."""
-    scale = min(target.get_width() / SIZE[0], target.get_height() / SIZE[1]) * text_size
-    return Canvas(target, round(max(scale, 0.25) * 20) / 20)
 
 
 def save_screenshot(path: Path) -> None:

@@ -2,24 +2,24 @@
 
 import pygame
 
-from sandbox.app import display
 from sandbox.app.commands import Commands
-from sandbox.app.drawing.canvas import Canvas
-from sandbox.app.drawing.theme import ModeColors
 from sandbox.app.input.devices import Devices
 from sandbox.app.lessons.card import LessonCard
-from sandbox.app.panels import bars, contenders, pad_monitor, plots, timeline_bar, tuning
-from sandbox.app.panels.contenders import ContendersPanel
+from sandbox.app.panels import bars, pad_monitor, plots, timeline_bar, tuning
 from sandbox.app.panels.explain import ExplainView
 from sandbox.app.panels.forecast import Forecast
-from sandbox.app.panels.notices import Notices
 from sandbox.app.panels.plots import Plots
 from sandbox.app.panels.timeline_bar import TimelineBar
 from sandbox.app.panels.tuning import TuningPanel
 from sandbox.app.panels.tuning_cursor import TuningCursor
-from sandbox.app.transport import Transport
+from sandbox.app.playback import Playback
 from sandbox.app.world.ghost_paths import draw_ghost
 from sandbox.app.world.scene import Scene
+from sandbox.overlay import contenders
+from sandbox.overlay.canvas import Canvas, canvas_on
+from sandbox.overlay.contenders import ContendersPanel
+from sandbox.overlay.notices import Notices
+from sandbox.overlay.theme import ModeColors
 from sandbox.simulation.session import Session
 
 TEXT_SIZES = 0.7, 2.0
@@ -28,16 +28,16 @@ _LEAST_WORLD = 320  # Pixels across, at the usual size.
 
 class Screen:
     def __init__(
-        self, session: Session, devices: Devices, commands: Commands, transport: Transport
+        self, session: Session, devices: Devices, commands: Commands, playback: Playback
     ) -> None:
-        self._transport = transport
+        self._playback = playback
         self._session = session
         self._devices = devices
         colors = ModeColors()
         self.scene = Scene(session.stage, colors)
-        self.explanation = ExplainView(session, transport)
+        self.explanation = ExplainView(session, playback)
         self.timeline = TimelineBar(
-            transport, session.stage.clock, colors, devices, self.explanation.toggle
+            playback, session.stage.clock, colors, devices, self.explanation.toggle
         )
         self.notices = Notices()
         self.forecast = Forecast(session)
@@ -60,11 +60,9 @@ class Screen:
         """Text grows only for as long as the open panels leave the character some room."""
         has_two = self._has_side_panel or self.card is not None
         panels = contenders.WIDTH * self.overlay_on + tuning.WIDTH * has_two
-        fitting = surface.get_width() / (panels + _LEAST_WORLD) / display.canvas_on(surface).scale
+        fitting = surface.get_width() / (panels + _LEAST_WORLD) / canvas_on(surface).scale
         is_limited = not self.explanation.is_open
-        return display.canvas_on(
-            surface, min(self.text_size, fitting) if is_limited else self.text_size
-        )
+        return canvas_on(surface, min(self.text_size, fitting) if is_limited else self.text_size)
 
     @property
     def _has_side_panel(self) -> bool:
@@ -72,7 +70,7 @@ class Screen:
 
     def draw(self, surface: pygame.Surface, alpha: float, dt: float) -> None:
         canvas = self._canvas_on(surface)
-        px, paused = canvas.px, self._transport.paused
+        px, paused = canvas.px, self._playback.paused
         # While paused, the timeline's controls take the place of the character's.
         strip = Canvas(surface, min(canvas.scale, canvas.rect.width / timeline_bar.LEAST_WIDTH))
         timeline = pygame.Rect(0, 0, canvas.rect.width, self.timeline.height(strip))
@@ -102,7 +100,7 @@ class Screen:
         right = px(tuning.WIDTH + 10) if self._has_side_panel else 0
         area = pygame.Rect(inside.x + left, inside.y, inside.width - left - right, inside.height)
         cards = self.notices.render(canvas.scale, area, with_warnings=self.overlay_on)
-        forecasting = self.tuning.is_open and not self._transport.paused
+        forecasting = self.tuning.is_open and not self._playback.paused
         figures = self.forecast.height(canvas, area.width) if forecasting else 0
         plotted = self.plots.rows(canvas, area.width) if self.plots_on or forecasting else 0
         if figures + px(plots.HEIGHT) * plotted > area.height / 2:  # The character comes first.
@@ -114,7 +112,7 @@ class Screen:
 
         self._draw_world(canvas, free.inflate(0, -px(40)), alpha, dt)
         if forecasting:
-            if not self._transport.is_redrawing:
+            if not self._playback.is_redrawing:
                 self.forecast.work()
             actor = self.scene.actors[self._session.engine.player]
             self.forecast.draw_arcs(canvas, self.scene.camera, actor.at)
@@ -128,23 +126,23 @@ class Screen:
         self.notices.draw_toast(canvas, free)
 
     def _draw_world(self, canvas: Canvas, free: pygame.Rect, alpha: float, dt: float) -> None:
-        scene, transport, engine = self.scene, self._transport, self._session.engine
+        scene, playback, engine = self.scene, self._playback, self._session.engine
         if scene.tick != (tick := engine.clock.tick):  # The timeline has been scrubbed.
             scene.notice_jump_cut()
-            recent = transport.timeline.between(tick - engine.clock.rate, tick)
+            recent = playback.timeline.between(tick - engine.clock.rate, tick)
             turns = [frame.turns[engine.player] for frame in recent if engine.player in frame.turns]
             scene.actors[engine.player].trail.retrace([turn.outcome for turn in turns])
-        pace = 0 if transport.paused and not transport.looping else transport.speed
+        pace = 0 if playback.paused and not playback.looping else playback.speed
         scene.draw_level(canvas, free, alpha, dt, pace)
         captions = []
-        if transport.stretch and transport.stretch.player == engine.player:
-            captions = draw_ghost(canvas, scene.camera, engine, transport.stretch, transport.ghost)
+        if playback.stretch and playback.stretch.player == engine.player:
+            captions = draw_ghost(canvas, scene.camera, engine, playback.stretch, playback.ghost)
         scene.draw_players(canvas, engine.player, self.overlay_on, captions)
 
     def _draw_overlay(self, canvas: Canvas, area: pygame.Rect) -> None:
         self.contenders.rect = pygame.Rect()
         if self.overlay_on:
-            pointer, past = self._devices.pointer, self._transport.timeline.past
+            pointer, past = self._devices.pointer, self._playback.timeline.past
             hovering = pointer is not None and pointer[0] < area.x + canvas.px(contenders.WIDTH)
             turn = past.turns.get(self._session.engine.player) if past else None
             self.contenders.draw(canvas, area, hovering or self.tuning.is_open, turn)

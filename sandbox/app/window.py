@@ -9,12 +9,13 @@ from typing import IO, Self, TextIO
 
 from sandbox.app import display
 from sandbox.app.commands import Commands
-from sandbox.app.housekeeper import Housekeeper
+from sandbox.app.event_router import EventRouter
+from sandbox.app.gc_scheduler import GcScheduler
 from sandbox.app.input.devices import Devices
-from sandbox.app.interface import Interface
+from sandbox.app.playback import Playback
 from sandbox.app.screen import Screen
-from sandbox.app.transport import Transport
 from sandbox.motor.input import Command
+from sandbox.overlay.canvas import canvas_on
 from sandbox.simulation.acts import EDITS
 from sandbox.simulation.course import news_between
 from sandbox.simulation.recording import Recorder, Step
@@ -42,16 +43,16 @@ class Window:
         commands = Commands(session)
         # Play is always spooled to a file, so that a key can save it all at no cost in memory.
         self._record = record or tempfile.TemporaryFile()  # noqa: SIM115
-        self.transport = Transport(session, Timeline(session, Recorder(session, self._record)))
-        self.screen = Screen(session, self.devices, commands, self.transport)
-        self.interface = Interface(session, self.devices, commands, self.screen, self.transport)
+        self.playback = Playback(session, Timeline(session, Recorder(session, self._record)))
+        self.screen = Screen(session, self.devices, commands, self.playback)
+        self.router = EventRouter(session, self.devices, commands, self.screen, self.playback)
         self.pause_at: int | None = None
         self._script = iter(script)
         self._script_tick = 0
         self._trace = trace
         self._watcher = Watcher(session.folders)
         self._reporter = Reporter()
-        self._housekeeper = Housekeeper()
+        self._gc_scheduler = GcScheduler()
         self._ticks_owed = self._notices_due = 0.0
         if session.workspace.is_borrowed:
             self.screen.notices.say(
@@ -62,11 +63,11 @@ class Window:
         return self
 
     def __exit__(self, *error: object) -> None:
-        if not self.interface.finished:  # It was not asked, as after Ctrl+C.
+        if not self.router.finished:  # It was not asked, as after Ctrl+C.
             for character in self.session.characters:
                 for key, value in character.edits.items():
                     print(f"not saved in {character.name}: {key} = {value}", file=sys.stderr)
-        self._housekeeper.close()
+        self._gc_scheduler.close()
         self._watcher.close()
         self._record.close()
         self.devices.close()
@@ -76,27 +77,27 @@ class Window:
         """Play until the user quits or the simulation reaches `ticks`."""
         clock = self.session.stage.clock
         for dt in display.frames():
-            if self.interface.finished or (ticks is not None and clock.tick >= ticks):
+            if self.router.finished or (ticks is not None and clock.tick >= ticks):
                 return
             self.frame(min(dt, display.LONGEST_FRAME), ticks)
 
     def frame(self, dt: float, last_tick: int | None = None) -> None:
-        clock, transport = self.session.stage.clock, self.transport
+        clock, playback = self.session.stage.clock, self.playback
         for event in self.devices.events(dt):
-            self.interface.handle(event)
+            self.router.handle(event)
         self._take_in_saves()
-        if transport.paused:
-            transport.advance(dt)
-            self._ticks_owed, transport.steps_wanted = transport.steps_wanted, 0
-        elif self.interface.sheet is None:
-            self._ticks_owed += dt * clock.rate * transport.speed
+        if playback.paused:
+            playback.advance(dt)
+            self._ticks_owed, playback.steps_wanted = playback.steps_wanted, 0
+        elif self.router.sheet is None:
+            self._ticks_owed += dt * clock.rate * playback.speed
         while self._ticks_owed >= 1 - 1e-9 and clock.tick != last_tick:
             self._ticks_owed -= 1
             self._tick()
             if clock.tick == self.pause_at:
                 self.pause_at, self._ticks_owed = None, 0
-                transport.pause()
-        transport.redraw_ghost(_GHOST_SHARE * display.frame_seconds())
+                playback.pause()
+        playback.redraw_ghost(_GHOST_SHARE * display.frame_seconds())
         self._record.flush()
         if self._trace:
             self._trace.flush()
@@ -104,17 +105,17 @@ class Window:
         if self._notices_due <= 0:
             self._gather_notices()
         self.draw(dt)
-        self._housekeeper.tidy(dt, is_idle=transport.paused or self.interface.sheet is not None)
+        self._gc_scheduler.tidy(dt, is_idle=playback.paused or self.router.sheet is not None)
 
     def draw(self, dt: float) -> None:
-        alpha = 1 if self.transport.paused else min(max(self._ticks_owed, 0), 1)
+        alpha = 1 if self.playback.paused else min(max(self._ticks_owed, 0), 1)
         self.screen.draw(display.surface(), alpha, dt)
-        if self.interface.sheet:
-            self.interface.sheet.draw(display.canvas_on(display.surface()))
+        if self.router.sheet:
+            self.router.sheet.draw(canvas_on(display.surface()))
 
     def _tick(self) -> None:
         stage, screen = self.session.stage, self.screen
-        self.transport.timeline.take_over()
+        self.playback.timeline.take_over()
         step = self.scripted_step()
         for act in step.acts if step else ():
             self.session.repeat(act)
@@ -122,7 +123,7 @@ class Window:
                 screen.scene.notice_jump_cut()
         progress = stage.progress[self.session.engine.player]
         before, scripted = replace(progress), step.commands if step else ()
-        self.transport.timeline.step((*scripted, *self._commands()[len(scripted) :]))
+        self.playback.timeline.step((*scripted, *self._commands()[len(scripted) :]))
         if self._trace:
             write_trace(stage, self._trace)
         if news := news_between(before, progress):
@@ -156,7 +157,7 @@ class Window:
         if not (saved := self._watcher.saved()):
             return
         changed, notices = self.session.reload(saved), self.screen.notices
-        self._housekeeper.notice_save()
+        self._gc_scheduler.notice_save()
         self.devices.bind()
         self._gather_notices()
         broken = {problem.path.name for problem in notices.problems if problem.path}

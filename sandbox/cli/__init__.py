@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from sandbox.cli.arguments import parse_arguments
 from sandbox.files.problems import SandboxError
-from sandbox.workspace.hangs import also_interrupt_waits
+from sandbox.reloading.hangs import also_interrupt_waits
 
 
 def main(argv: Sequence[str] | None = None) -> int:

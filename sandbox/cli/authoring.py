@@ -3,9 +3,9 @@
 import shlex
 from argparse import Namespace
 
+from sandbox.analysis.check import check_workspace
 from sandbox.files.problems import counted, short_path
 from sandbox.simulation.reporter import Reporter
-from sandbox.studies.check import check_workspace
 from sandbox.workspace.folder import Workspace, create_workspace
 from sandbox.workspace.starters import start_module
 

@@ -7,18 +7,19 @@ from collections.abc import Iterable
 from contextlib import redirect_stdout
 from pathlib import Path
 
+from sandbox.export import notes
+from sandbox.export.formats import FORMATS, Format
+from sandbox.export.sheet import make_sheet
+from sandbox.export.survey import Survey, survey
+from sandbox.export.units import Frame, is_known
+from sandbox.files.listing import visible_files
 from sandbox.files.problems import SandboxError, short_path, shorten, unknown
 from sandbox.files.text import find_name, write_atomically
+from sandbox.reloading.library import Library
 from sandbox.simulation.reporter import Reporter
 from sandbox.simulation.session import check_tick_rate
-from sandbox.studies.export import notes
-from sandbox.studies.export.formats import FORMATS, Format
-from sandbox.studies.export.sheet import make_sheet
-from sandbox.studies.export.survey import Survey, survey
-from sandbox.studies.export.units import Frame, is_known
 from sandbox.workspace.character import Character, check_setting
-from sandbox.workspace.folder import Workspace, visible_files
-from sandbox.workspace.library import Library
+from sandbox.workspace.folder import Workspace
 
 _FEWEST_PIXELS, _MOST_PIXELS = 0.01, 100_000
 

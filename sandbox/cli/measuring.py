@@ -6,15 +6,15 @@ from argparse import Namespace
 from contextlib import redirect_stdout
 from itertools import product
 
+from sandbox.analysis.feel import FIGURES, Feel, measure, shown
 from sandbox.files.problems import SandboxError
 from sandbox.motor.config import Config
 from sandbox.physics.bodies import BODIES
+from sandbox.reloading.library import Library
 from sandbox.simulation.reporter import Reporter
 from sandbox.simulation.session import check_tick_rate
-from sandbox.studies.feel import FIGURES, Feel, measure, shown
 from sandbox.workspace.character import Character, check_setting
 from sandbox.workspace.folder import Workspace
-from sandbox.workspace.library import Library
 
 
 def measure_characters(arguments: Namespace) -> int:
@@ -40,7 +40,7 @@ def measure_characters(arguments: Namespace) -> int:
     else:
         _print_table(feels)
     if arguments.plot:
-        from sandbox.app.drawing.feel_chart import save_chart  # Only now is pygame wanted.
+        from sandbox.app.feel_chart import save_chart  # Only now is pygame wanted.
 
         save_chart(feels, arguments.plot)
     return 1 if problems else 0

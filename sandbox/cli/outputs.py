@@ -5,8 +5,9 @@ from contextlib import ExitStack, redirect_stdout
 from pathlib import Path
 from typing import Any, TextIO
 
+from sandbox.files.listing import visible_files
 from sandbox.files.problems import SandboxError
-from sandbox.workspace.folder import Workspace, visible_files
+from sandbox.workspace.folder import Workspace
 
 
 class Outputs(ExitStack):

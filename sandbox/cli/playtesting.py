@@ -12,8 +12,8 @@ from filelock import FileLock, Timeout
 from sandbox.cli.playing import print_notes, refuse_plain_pygame
 from sandbox.files.problems import SandboxError, short_path
 from sandbox.files.text import unused_path
-from sandbox.studies.playtest.plan import Draft, Rules, draft
-from sandbox.studies.playtest.results import (
+from sandbox.playtests.plan import Draft, Rules, draft
+from sandbox.playtests.results import (
     NOT_BLIND,
     PLAN_FILE,
     Results,

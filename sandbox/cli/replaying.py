@@ -11,8 +11,8 @@ from sandbox.cli.outputs import Outputs
 from sandbox.cli.playing import refuse_plain_pygame, show
 from sandbox.files.problems import SandboxError
 from sandbox.files.text import write_atomically
-from sandbox.simulation.playback import as_script, changed_files, open_session, verify
 from sandbox.simulation.recording import Recording, read_recording
+from sandbox.simulation.replaying import as_script, changed_files, open_session, verify
 from sandbox.simulation.reporter import Reporter
 from sandbox.simulation.trace import write_trace
 from sandbox.workspace.folder import Workspace
@@ -63,7 +63,7 @@ def _film(recording: Recording, workspace: str, path: Path, start: int) -> None:
     refuse_plain_pygame()
     os.environ["SDL_VIDEODRIVER"] = "dummy"
     # Only now is pygame wanted.
-    from sandbox.app.drawing.film import FRAME_SECONDS, MAX_SECONDS, Film
+    from sandbox.app.film import FRAME_SECONDS, MAX_SECONDS, Film
     from sandbox.app.window import Window
 
     end, rate = len(recording.steps), recording.tick_rate

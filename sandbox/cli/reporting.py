@@ -7,10 +7,10 @@ from pathlib import Path
 
 from sandbox.files.problems import SandboxError, printable, short_path
 from sandbox.files.text import read_text, write_atomically
-from sandbox.studies.playtest.results import PLAN_FILE, Results
-from sandbox.studies.report.pairs import pairings
-from sandbox.studies.report.reading import read
-from sandbox.studies.report.spreadsheet import spreadsheet
+from sandbox.playtests.report.pairs import pairings
+from sandbox.playtests.report.reading import read
+from sandbox.playtests.report.spreadsheet import spreadsheet
+from sandbox.playtests.results import PLAN_FILE, Results
 from sandbox.workspace.folder import Workspace
 
 
@@ -21,7 +21,7 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def report(arguments: Namespace) -> int:
-    from sandbox.studies.report.page import page  # Other commands need not wait for Jinja.
+    from sandbox.playtests.report.page import page  # Other commands need not wait for Jinja.
 
     folder = arguments.folder or _newest(Workspace(arguments.workspace).folder / "playtests")
     results = Results(folder.expanduser())

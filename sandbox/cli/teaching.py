@@ -8,8 +8,8 @@ from tempfile import TemporaryDirectory
 from sandbox.cli.playing import refuse_plain_pygame
 from sandbox.files.problems import SandboxError, short_path
 from sandbox.files.text import read_text
-from sandbox.studies.lessons.catalogue import Lesson, find_lesson, lessons
-from sandbox.studies.lessons.grading import grade
+from sandbox.lessons.catalogue import Lesson, find_lesson, lessons
+from sandbox.lessons.grading import grade
 
 HOME = "my-lessons"
 

@@ -26,7 +26,7 @@ from sandbox.simulation.session import Session
 from sandbox.workspace.watcher import Watcher
 
 if TYPE_CHECKING:
-    from sandbox.app.overlay import Overlay
+    from sandbox.embedding.host_overlay import Overlay
 
 _REPORT_EVERY = 15  # Ticks.
 _DRIFT_ALLOWED = 0.2  # Of the time that the space should have been stepped by.
@@ -176,7 +176,7 @@ class EmbeddedMotor:
         `offset` is the point at its top left corner, or its bottom left if your y points up.
         With no `panel` and no `arrows`, only what the modules draw is left.
         """
-        from sandbox.app.overlay import Overlay  # Only now is pygame wanted.
+        from sandbox.embedding.host_overlay import Overlay  # Only now is pygame wanted.
 
         self._overlay = self._overlay or Overlay(self._session)
         left, y = -offset[0] * zoom, offset[1] * zoom

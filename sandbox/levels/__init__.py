@@ -1,1 +1,1 @@
-"""What a level is, and the readers that make one from a file."""
+"""What a level is, and the sandbox's own format for one."""

@@ -7,10 +7,10 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 
+from sandbox.levels.grid import Grid
 from sandbox.levels.model import Blueprint, Bounds, Level, View
 from sandbox.levels.polygons import bounds_of
 from sandbox.physics.clock import Clock
-from sandbox.physics.grid import Grid
 from sandbox.physics.solver import Solver
 from sandbox.physics.things import Platform, Prop, PropMotion, Thing
 

@@ -10,16 +10,16 @@ from typing import Any
 
 from sandbox.files.collector import collector_paused
 from sandbox.files.problems import Problem, SandboxError
-from sandbox.levels.reading import Reading, split_choice
 from sandbox.motor.engine import Engine
 from sandbox.physics.clock import FASTEST_RATE, SLOWEST_RATE
+from sandbox.reloading.library import Library
 from sandbox.simulation.acts import Act, Kind, level_from, perform
-from sandbox.simulation.level_file import LevelFile, growth, guesses
 from sandbox.simulation.stage import Stage
 from sandbox.workspace.character import Character, all_keys, check_setting, literal
 from sandbox.workspace.controls import Controls
 from sandbox.workspace.folder import EMPTY_CHARACTER, Workspace
-from sandbox.workspace.library import Library
+from sandbox.workspace.level_file import LevelFile, growth, guesses
+from sandbox.workspace.level_reading import Reading, split_choice
 
 MAX_PLAYERS = 64
 

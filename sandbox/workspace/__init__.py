@@ -1,1 +1,1 @@
-"""Finding, loading, watching and saving the modules and configs of a workspace."""
+"""A workspace's files: finding, reading, watching and saving them."""

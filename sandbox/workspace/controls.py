@@ -10,8 +10,8 @@ from sandbox.files.toml import TomlFile, describe
 from sandbox.files.toml_writer import write_edits
 from sandbox.motor.input import Binding
 from sandbox.motor.parameters import Param
+from sandbox.reloading.library import Library
 from sandbox.workspace.bindings import MOVES, PAD_CONTROLS, Clash, Device, binding_warnings, clashes
-from sandbox.workspace.library import Library
 
 VERSION = 1
 PAD_KEYS = {

@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
+from sandbox.files.listing import visible_files
 from sandbox.files.problems import SandboxError, unknown
 from sandbox.files.text import find_name, is_file, read_bytes, write_atomically
-from sandbox.levels.reading import is_level, split_choice
+from sandbox.workspace.level_reading import is_level, split_choice
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries the shipped content inside the package; a checkout has it beside the package.
@@ -75,18 +76,6 @@ class Workspace:
         shipped = any(path.is_relative_to(BUNDLED / part) for part in ("modules", "configs"))
         own_checkout = self.root == BUNDLED and not self.is_borrowed
         return not path.is_relative_to(_PACKAGE) and (not shipped or own_checkout)
-
-
-def is_visible(path: Path, suffix: str | None) -> bool:
-    """Say whether a name is a user's own, and not an editor's swap, backup or lock file."""
-    return suffix in (None, path.suffix.lower()) and not path.name.startswith((".", "#", "~"))
-
-
-def visible_files(folder: Path, suffix: str | None = None) -> list[Path]:
-    try:
-        return sorted(p for p in folder.iterdir() if is_visible(p, suffix) and is_file(p))
-    except OSError:
-        return []
 
 
 def create_workspace(folder: Path) -> tuple[list[Path], list[Path]]:

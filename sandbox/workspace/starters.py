@@ -8,8 +8,8 @@ from sandbox.files.problems import SandboxError
 from sandbox.files.text import find_name, write_atomically
 from sandbox.motor.input import DIRECTIONS, Binding
 from sandbox.motor.roster import WALK
+from sandbox.reloading.library import Library
 from sandbox.workspace.folder import Workspace
-from sandbox.workspace.library import Library
 
 # Controls that the window and the shipped modules leave free, best first.
 FREE_KEYS = "efqtgzxy123456789"

@@ -16,7 +16,7 @@ from watchdog.events import FileSystemEvent, FileSystemEventHandler
 from watchdog.observers import Observer
 from watchdog.observers.api import ObservedWatch
 
-from sandbox.workspace.folder import is_visible
+from sandbox.files.listing import is_visible
 
 RESCAN = 0.2  # s between looks at every file.
 _PATIENCE = 0.3  # s that a missing, empty or unannounced file is given to finish being saved.

@@ -10,7 +10,7 @@ from support.rig import CHECKOUT
 
 
 def go_to(player, pad, row):
-    sheet = player.window.interface.sheet
+    sheet = player.window.router.sheet
     player.push(pad, *["dpdown"] * ((sheet.rows.index(row) - sheet.row) % len(sheet.rows)))
 
 
@@ -40,7 +40,7 @@ def test_keys_are_rebound_unbound_and_put_back(player):
     player.tap("space", "space")
     assert player.motor.grounded and player.motor.velocity.x < 0
     player.tap("f11")
-    player.click(player.window.interface.sheet.cells[4, 0].center)
+    player.click(player.window.router.sheet.cells[4, 0].center)
     player.tap("escape", "backspace")
     assert bindings()["jump"].key == "space"
 

@@ -145,12 +145,12 @@ def test_rumble_reaches_only_that_players_pad(player):
 
 
 def test_the_timeline_works_from_the_pad_alone(player):
-    pad, transport = player.plug(), player.window.transport
+    pad, playback = player.plug(), player.window.playback
     player.frames(59)
     player.push(pad, "back", "y", "dpleft", "dpleft", "dpleft", "y")
-    assert [frame.tick for frame in transport.stretch.frames] == [58, 59, 60, 61]
+    assert [frame.tick for frame in playback.stretch.frames] == [58, 59, 60, 61]
     player.push(pad, "a")
-    assert not transport.paused and player.motor.time == approx(1) and player.motor.grounded
+    assert not playback.paused and player.motor.time == approx(1) and player.motor.grounded
 
 
 def test_the_menu_works_from_the_pad_alone(player):
@@ -158,7 +158,7 @@ def test_the_menu_works_from_the_pad_alone(player):
     player.choose(pad, "Switch view")
     assert player.motor.view == "top-down" and player.motor.grounded
     player.push(pad, "start", "dpup", "a")
-    assert player.window.interface.finished
+    assert player.window.router.finished
 
 
 def test_tuning_works_from_the_pad_alone_while_the_stick_plays(player, tmp_path):

@@ -5,8 +5,8 @@ from collections import defaultdict
 import pytest
 
 from sandbox.app.lessons.window import DemoWindow, LessonWindow
-from sandbox.studies.lessons.catalogue import find_lesson, lessons
-from sandbox.studies.lessons.grading import grade
+from sandbox.lessons.catalogue import find_lesson, lessons
+from sandbox.lessons.grading import grade
 
 from support.player import Player
 from support.programs import sandbox
@@ -38,7 +38,7 @@ def test_the_demonstration_shows_what_it_says_and_ends_in_green(lesson, tmp_path
         while "That is the end" not in window.card.text:
             window.frame(1 / 8)
             seen[window.card.text].add(window.session.engine.motor.mode_name)
-            if window.transport.ghost and window.transport.ghost.differs_at:
+            if window.playback.ghost and window.playback.ghost.differs_at:
                 seen[window.card.text].add("a ghost that differs")
         assert window.card.is_done and not window.session.problems
         goal = window.session.stage.progress[0].finished_at
@@ -59,7 +59,7 @@ def test_the_check_turns_green_when_the_saved_file_does_it(tmp_path):
         path.write_text(solution)
         player.until(lambda: window.card.is_done)
         player.tap("j")
-        assert window.wants_the_other and window.interface.finished
+        assert window.wants_the_other and window.router.finished
 
 
 def test_tuning_counts_only_once_it_is_saved(tmp_path):

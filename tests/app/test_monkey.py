@@ -5,8 +5,8 @@ from random import Random
 import pygame
 import pytest
 
-from sandbox.simulation.playback import open_session, verify
 from sandbox.simulation.recording import read_recording
+from sandbox.simulation.replaying import open_session, verify
 
 MOVES = ["left", "left", "left", "right", "up", "down", "space", "left shift", "x", "e", "z", "c"]
 TOOLS = ["return", "return", ",", ",", ".", "/", "m", "u", "k", "b", "n", "r", "v", "tab"]
@@ -25,7 +25,7 @@ def fiddle(player, random, level, pads):
     elif roll < 0.8:
         player.tap(random.choice(TOOLS))
     elif roll < 0.88:
-        player.window.transport.seek(clock.tick - random.randint(-50, 200))
+        player.window.playback.seek(clock.tick - random.randint(-50, 200))
     elif roll < 0.94:
         key = random.choice(["walk.speed", "jump.height", "body.width", "body.height"])
         player.session.edit(key, random.choice([0.5, 1, 3]))
@@ -44,7 +44,7 @@ def test_whatever_is_done_the_recording_verifies(player, tmp_path, seed):
     random, pads = Random(seed), [player.plug() for _ in range(seed % 3 + 1)]
     for _ in range(150):
         fiddle(player, random, tmp_path / "configs/levels/playground.toml", pads)
-    player.window.interface.sheet = None
+    player.window.router.sheet = None
     player.tap("f12")
     recording = read_recording(next((tmp_path / "recordings").iterdir()))
     assert list(filter(None, verify(recording, open_session(recording, tmp_path)))) == []

@@ -3,8 +3,8 @@
 import pygame
 import pytest
 
-from sandbox.simulation.playback import open_session, verify
 from sandbox.simulation.recording import read_recording
+from sandbox.simulation.replaying import open_session, verify
 
 
 @pytest.fixture
@@ -51,7 +51,7 @@ def test_each_has_their_own_character_and_body_and_the_overlay_follows_one(playe
 def test_only_the_followed_players_pad_works_their_menu_and_tuning(player, pads):
     player.push(pads[1], "start")
     player.push(pads[0], "dpdown", "a")
-    assert player.window.interface.sheet.row == 0
+    assert player.window.router.sheet.row == 0
     player.push(pads[1], "dpright", "a")
     player.push(pads[0], "dpdown", "dpright")
     assert player.screen.tuning.is_open and not player.session.character.edits
@@ -77,7 +77,7 @@ def test_a_pad_that_returns_gets_its_own_player_back(player):
 
 
 def test_rewind_ghosts_and_recordings_cover_joining_and_leaving(player, pads, tmp_path):
-    stage, transport = player.session.stage, player.window.transport
+    stage, playback = player.session.stage, player.window.playback
     player.choose(pads[1], "Switch body")
     pads[1].move("leftx", -1)
     player.frames(30, dt=0.1)
@@ -85,13 +85,13 @@ def test_rewind_ghosts_and_recordings_cover_joining_and_leaving(player, pads, tm
     tick, place = stage.clock.tick, motor(player, 1).position
     player.choose(pads[1], "This player leaves")
     assert playing(player) == [0]
-    transport.seek(tick)
-    player.until(lambda: transport.ghost and not transport.is_redrawing)
-    assert motor(player, 1).position == place and transport.stretch.player == 1
-    assert transport.ghost.path == transport.stretch.path and place.x < -5
-    transport.seek(1)
+    playback.seek(tick)
+    player.until(lambda: playback.ghost and not playback.is_redrawing)
+    assert motor(player, 1).position == place and playback.stretch.player == 1
+    assert playback.ghost.path == playback.stretch.path and place.x < -5
+    playback.seek(1)
     assert playing(player) == [0]
-    transport.seek(tick - 30)
+    playback.seek(tick - 30)
     player.push(pads[0], "a")
     player.push(pads[1], "a")
     player.choose(pads[1], "This player leaves")

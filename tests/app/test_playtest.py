@@ -12,13 +12,13 @@ from filelock import FileLock
 from pytest import approx
 
 from sandbox import SandboxError
-from sandbox.app.drawing import theme
 from sandbox.app.playtest.window import PlaytestWindow
 from sandbox.cli import main
-from sandbox.simulation.playback import open_session, verify
+from sandbox.overlay import theme
+from sandbox.playtests.plan import Rules, balanced_orders, draft, open_frozen
+from sandbox.playtests.results import Results
 from sandbox.simulation.recording import read_recording
-from sandbox.studies.playtest.plan import Rules, balanced_orders, draft, open_frozen
-from sandbox.studies.playtest.results import Results
+from sandbox.simulation.replaying import open_session, verify
 from sandbox.workspace.folder import Workspace
 
 from support.pad import VirtualPad, tap

@@ -5,8 +5,8 @@ import pytest
 from pytest import approx
 
 from sandbox.simulation import timeline
-from sandbox.simulation.playback import open_session, verify
 from sandbox.simulation.recording import read_recording
+from sandbox.simulation.replaying import open_session, verify
 from sandbox.simulation.trace import trace_rows
 
 from support.rig import module_text
@@ -19,8 +19,8 @@ HOP = module_text("""
 
 
 @pytest.fixture
-def transport(player):
-    return player.window.transport
+def playback(player):
+    return player.window.playback
 
 
 def hold(player, key, frames):
@@ -41,10 +41,10 @@ def into_the_crates(player):
     return rows
 
 
-def ghost_of(player, transport):
+def ghost_of(player, playback):
     player.frames(1)
-    player.until(lambda: not transport.is_redrawing)
-    return transport.ghost
+    player.until(lambda: not playback.is_redrawing)
+    return playback.ghost
 
 
 def first_difference(player, tmp_path):
@@ -56,7 +56,7 @@ def first_difference(player, tmp_path):
     return next(filter(None, verify(recording, open_session(recording, tmp_path))), None)
 
 
-def test_pause_steps_and_slow_motion(player, transport):
+def test_pause_steps_and_slow_motion(player, playback):
     clock = player.session.stage.clock
     player.frames(29)
     player.tap("return")
@@ -73,22 +73,22 @@ def test_pause_steps_and_slow_motion(player, transport):
     assert clock.tick == 10
 
 
-def test_scrubbing_shows_each_tick_as_it_was_even_after_edits(player, transport, tmp_path):
+def test_scrubbing_shows_each_tick_as_it_was_even_after_edits(player, playback, tmp_path):
     rows = into_the_crates(player)
     (tmp_path / "modules/hop.py").write_text(HOP)
     player.tap("return")
     player.until(lambda: player.motor.module("hop"))
     player.session.edit("walk.speed", 1)
     for tick in (150, 30, 199, 121):
-        transport.seek(tick)
-        shown, frame = trace_rows(player.session.stage)[0], transport.timeline.past
+        playback.seek(tick)
+        shown, frame = trace_rows(player.session.stage)[0], playback.timeline.past
         assert (
             shown | {"contenders": [v._asdict() for v in frame.turns[0].contenders]} == rows[tick]
         )
         assert frame.commands[0].move == (-1, 0)
 
 
-def test_the_mouse_scrubs_and_marks(player, transport):
+def test_the_mouse_scrubs_and_marks(player, playback):
     player.frames(100)
     player.tap("return")
     bar = player.screen.timeline
@@ -106,63 +106,61 @@ def test_the_mouse_scrubs_and_marks(player, transport):
 
 @pytest.mark.parametrize("body", ["kinematic", "dynamic"])
 @pytest.mark.parametrize("start", [0, 70, 135])
-def test_with_no_edit_the_ghost_is_the_same_bits_among_crates(player, transport, body, start):
+def test_with_no_edit_the_ghost_is_the_same_bits_among_crates(player, playback, body, start):
     player.session.set("body.physics", body)
     into_the_crates(player)
     player.tap("return")
-    transport.mark_between(start + 2, 200)
-    assert ghost_of(player, transport).path == transport.stretch.path
+    playback.mark_between(start + 2, 200)
+    assert ghost_of(player, playback).path == playback.stretch.path
 
 
 def test_the_ghost_redraws_on_tuning_module_and_level_edits_and_says_why(
-    player, transport, tmp_path
+    player, playback, tmp_path
 ):
     into_the_crates(player)
     player.tap("return")
     here = player.motor.position
 
     player.session.edit("jump.height", 4)
-    ghost = ghost_of(player, transport)
+    ghost = ghost_of(player, playback)
     assert (
-        transport.stretch.frames[ghost.differs_at].tick == 143
+        playback.stretch.frames[ghost.differs_at].tick == 143
         and "jump.height was 2.4, is 4" in ghost.why
     )
-    assert max(at.y for at in ghost.path) > max(at.y for at in transport.stretch.path) + 1
+    assert max(at.y for at in ghost.path) > max(at.y for at in playback.stretch.path) + 1
 
     (tmp_path / "modules/hop.py").write_text(HOP)
-    player.until(lambda: "hop won instead of walk" in transport.ghost.why)
-    assert "hop.py is new" in transport.ghost.why
+    player.until(lambda: "hop won instead of walk" in playback.ghost.why)
+    assert "hop.py is new" in playback.ghost.why
 
     with (tmp_path / "configs/levels/playground.toml").open("a") as level:
         level.write("[[solid]]\nbox = [-1.5, 0, 0.5, 9]\n")
-    player.until(lambda: "the level has changed" in transport.ghost.why)
-    assert (
-        min(at.x for at in transport.ghost.path) == approx(-0.7) and player.motor.position == here
-    )
+    player.until(lambda: "the level has changed" in playback.ghost.why)
+    assert min(at.x for at in playback.ghost.path) == approx(-0.7) and player.motor.position == here
 
 
-def test_a_ghost_that_is_still_in_the_air_runs_on_to_its_landing(player, transport):
+def test_a_ghost_that_is_still_in_the_air_runs_on_to_its_landing(player, playback):
     hold(player, "space", 45)
     player.tap("return")
     player.session.edit("jump.height", 6)
-    path = ghost_of(player, transport).path
-    assert path[len(transport.stretch.frames) - 1].y > 3 and path[-1].y == approx(0, abs=1e-6)
+    path = ghost_of(player, playback).path
+    assert path[len(playback.stretch.frames) - 1].y > 3 and path[-1].y == approx(0, abs=1e-6)
 
 
-def test_the_ghost_compares_bodies_and_characters(player, transport):
+def test_the_ghost_compares_bodies_and_characters(player, playback):
     hold(player, "right", 30)
     player.tap("k")
-    assert transport.rival == "the other body" and ghost_of(player, transport).differs_at is None
+    assert playback.rival == "the other body" and ghost_of(player, playback).differs_at is None
     player.tap("k")
-    assert transport.rival == "classic" and ghost_of(player, transport).path[-1].x == approx(2)
+    assert playback.rival == "classic" and ghost_of(player, playback).path[-1].x == approx(2)
 
 
-def test_a_recording_of_rewinds_edits_and_jumps_about_verifies(player, transport, tmp_path):
+def test_a_recording_of_rewinds_edits_and_jumps_about_verifies(player, playback, tmp_path):
     into_the_crates(player)
     player.session.edit("walk.speed", 3)
     player.tap("b")
     hold(player, "right", 30)
-    transport.seek(100)
+    playback.seek(100)
     with (tmp_path / "configs/levels/playground.toml").open("a") as level:
         level.write("[[solid]]\nbox = [-11, 0, 0.5, 9]\n")
     player.session.reload()
@@ -172,13 +170,13 @@ def test_a_recording_of_rewinds_edits_and_jumps_about_verifies(player, transport
     player.click((800, 200))
     player.tap("pagedown", "n", "r", "v", "space")
     hold(player, "left", 90)
-    transport.seek(0)
+    playback.seek(0)
     player.tap("r", "return")
     hold(player, "up", 20)
     assert first_difference(player, tmp_path) is None
 
 
-def test_the_past_is_bounded(player, transport, monkeypatch):
+def test_the_past_is_bounded(player, playback, monkeypatch):
     monkeypatch.setattr(timeline, "SECONDS", 1)
     player.frames(20, dt=0.1)
-    assert [frame.tick for frame in transport.timeline.frames] == list(range(62, 122))
+    assert [frame.tick for frame in playback.timeline.frames] == list(range(62, 122))

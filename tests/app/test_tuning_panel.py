@@ -99,7 +99,7 @@ def test_quitting_with_unsaved_changes_asks(player, panel):
     for answer, finished in (("escape", False), ("return", True)):
         player.post(pygame.QUIT)
         player.tap(answer)
-        assert player.window.interface.finished is finished
+        assert player.window.router.finished is finished
     assert "speed = 9.0" in path.read_text()
 
 

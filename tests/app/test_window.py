@@ -136,7 +136,7 @@ def test_a_gauge_is_drawn_over_the_head_in_both_views(player, tmp_path):
 def test_changing_level_while_paused_still_says_how_to_go_on(player):
     player.tap("return", "v")
     player.click(player.screen.timeline.buttons["take over"][0].center)
-    assert not player.window.transport.paused and player.motor.view == "top-down"
+    assert not player.window.playback.paused and player.motor.view == "top-down"
 
 
 def test_the_collector_has_little_to_search_in_play_and_catches_up_on_a_pause(player):

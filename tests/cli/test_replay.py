@@ -9,8 +9,8 @@ from PIL import Image
 
 from sandbox import Command, SandboxError
 from sandbox.cli import main
-from sandbox.simulation.playback import as_script, open_session, verify
 from sandbox.simulation.recording import Recording, Step, read_recording
+from sandbox.simulation.replaying import as_script, open_session, verify
 from sandbox.simulation.script import parse_script
 
 from support.programs import PROGRAM, environment, sandbox

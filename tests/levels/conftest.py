@@ -8,10 +8,10 @@ from types import SimpleNamespace
 import pytest
 
 from sandbox import Simulation
-from sandbox.levels.maps.tiled.packing import zstd
-from sandbox.levels.reading import read_level
 from sandbox.levels.toml_level import parse_level
+from sandbox.maps.tiled.packing import zstd
 from sandbox.simulation.script import parse_script
+from sandbox.workspace.level_reading import read_level
 
 from support.rig import CHECKOUT
 

@@ -6,9 +6,9 @@ import shlex
 import pytest
 
 from sandbox import SandboxError, Simulation
-from sandbox.levels.maps.names import NAMES, usual_meaning
-from sandbox.levels.maps.sidecar import MEANINGS
 from sandbox.levels.polygons import bounds_of
+from sandbox.maps.names import NAMES, usual_meaning
+from sandbox.maps.sidecar import MEANINGS
 
 from support.programs import sandbox
 from support.rig import CHECKOUT

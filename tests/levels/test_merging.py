@@ -3,7 +3,7 @@ import shapely
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from sandbox.levels.maps import merging
+from sandbox.maps import merging
 
 DRAWINGS = st.lists(st.text("..###2", min_size=9, max_size=9), min_size=1, max_size=14)
 

@@ -4,17 +4,17 @@ import pygame
 import pytest
 from PIL import Image
 
+from sandbox.analysis.check import check_workspace
 from sandbox.app.commands import Commands
-from sandbox.app.drawing.canvas import Canvas
 from sandbox.app.window import Window
-from sandbox.app.world.camera import Camera
 from sandbox.app.world.scenery import Scenery
 from sandbox.cli import main
 from sandbox.levels.toml_level import parse_level
 from sandbox.levels.toml_text import level_as_toml
+from sandbox.overlay.camera import Camera
+from sandbox.overlay.canvas import Canvas
+from sandbox.playtests.plan import Rules, draft
 from sandbox.simulation.session import Session
-from sandbox.studies.check import check_workspace
-from sandbox.studies.playtest.plan import Rules, draft
 from sandbox.workspace.folder import Workspace
 
 from support.rig import CHECKOUT, make_workspace

@@ -42,7 +42,7 @@ class Player:
     def choose(self, pad, label):
         """Open the menu and pick an entry, with the d-pad."""
         self.push(pad, "start")
-        for column, choices in enumerate(self.window.interface.choices):
+        for column, choices in enumerate(self.window.router.choices):
             for row in (row for row, choice in enumerate(choices) if choice.label == label):
                 self.push(pad, *["dpright"] * column, *["dpdown"] * row, "a")
 

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from sandbox import Command, SandboxError, Simulation
 from sandbox.levels.toml_level import parse_level
+from sandbox.reloading.library import Library
 from sandbox.simulation.script import parse_script
 from sandbox.simulation.stage import Stage
 from sandbox.workspace.character import Character
-from sandbox.workspace.library import Library
 
 from support.rig import level_text, make_workspace
 

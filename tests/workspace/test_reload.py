@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 
 from sandbox import Command
-from sandbox.workspace import hangs
+from sandbox.reloading import hangs
 
 from support.rig import FLOOR, level_text, modifier_text, module_text, prop, solid
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import pygame
 
-from sandbox.app.drawing import theme
-from sandbox.app.drawing.canvas import Canvas
-from sandbox.studies.lessons.grading import Goal
+from sandbox.lessons.grading import Goal
+from sandbox.overlay import theme
+from sandbox.overlay.canvas import Canvas
 
 _MARGIN, _MARK = 14, 28
 

@@ -11,12 +11,12 @@ from sandbox.app.lessons.card import LessonCard
 from sandbox.app.panels.menu import Choice
 from sandbox.app.window import Window
 from sandbox.files.problems import short_path
+from sandbox.lessons.catalogue import LEVEL, Lesson
+from sandbox.lessons.grading import grade
 from sandbox.motor.input import IDLE, Command
 from sandbox.simulation.recording import Step
 from sandbox.simulation.script import parse_script
 from sandbox.simulation.session import Session
-from sandbox.studies.lessons.catalogue import LEVEL, Lesson
-from sandbox.studies.lessons.grading import grade
 
 _SECONDS_A_WORD = 0.45
 
@@ -48,8 +48,8 @@ class LessonWindow(Window):
         self.lesson = lesson
         self.wants_the_other = False
         self.card = self.screen.card = LessonCard(f"{lesson.number}  {lesson.title}")
-        leave = partial(self.interface.ask_to_quit, "switch", self._switch)
-        self.interface.choices[-1].append(Choice(self.other, leave, ("j",)))
+        leave = partial(self.router.ask_to_quit, "switch", self._switch)
+        self.router.choices[-1].append(Choice(self.other, leave, ("j",)))
         self.watch(workspace)
         self._introduce(workspace)
         self.notice_saves()
@@ -97,7 +97,7 @@ class DemoWindow(LessonWindow):
                 session.open_level(level)
                 self.screen.scene.notice_jump_cut()
             if scene.compare:
-                self.transport.compare_bodies(began_at, clock.tick)
+                self.playback.compare_bodies(began_at, clock.tick)
             began_at, script = clock.tick, parse_script(scene.play, None)
             yield from script
             reading_time = clock.ticks(_SECONDS_A_WORD * len(scene.say.split())) - len(script)

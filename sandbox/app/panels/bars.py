@@ -5,15 +5,15 @@ from functools import lru_cache
 
 import pygame
 
-from sandbox.app.drawing import theme
-from sandbox.app.drawing.canvas import Canvas
 from sandbox.app.input.devices import Devices
 from sandbox.app.input.prompts import key_label
 from sandbox.files.problems import shorten
-from sandbox.levels.reading import level_name
 from sandbox.motor.engine import Engine
 from sandbox.motor.input import CORE_ACTIONS
+from sandbox.overlay import theme
+from sandbox.overlay.canvas import Canvas
 from sandbox.simulation.session import Session
+from sandbox.workspace.level_reading import level_name
 
 HEIGHT = 36
 

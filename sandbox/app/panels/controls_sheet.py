@@ -6,8 +6,6 @@ from collections.abc import Callable
 import pygame
 
 from sandbox.app.commands import Commands, complain
-from sandbox.app.drawing import theme
-from sandbox.app.drawing.canvas import Canvas
 from sandbox.app.input.devices import Devices
 from sandbox.app.input.pad_events import PAD_DOWN, key_name, menu_input
 from sandbox.app.input.prompts import key_label
@@ -15,6 +13,8 @@ from sandbox.app.panels import pad_monitor
 from sandbox.app.panels.menu import BACK, Choice, draw_sheet
 from sandbox.files.problems import SandboxError, short_path
 from sandbox.motor.input import DIRECTIONS
+from sandbox.overlay import theme
+from sandbox.overlay.canvas import Canvas
 from sandbox.workspace.bindings import Device
 from sandbox.workspace.controls import PAD_KEYS, Controls
 

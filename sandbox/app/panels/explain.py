@@ -4,13 +4,13 @@ from textwrap import wrap
 
 import pygame
 
-from sandbox.app.drawing import theme
-from sandbox.app.drawing.canvas import Canvas
+from sandbox.analysis.explanation import TickStage, explain
+from sandbox.analysis.listing import Lister, Listing
 from sandbox.app.input.pad_events import menu_input
-from sandbox.app.transport import Transport
+from sandbox.app.playback import Playback
+from sandbox.overlay import theme
+from sandbox.overlay.canvas import Canvas
 from sandbox.simulation.session import Session
-from sandbox.studies.explanation import TickStage, explain
-from sandbox.studies.listing import Lister, Listing
 
 _STAGES_SHARE = 0.42  # Of the width.
 _WINDOW_SHARE = 0.25  # Of the height, at least, is left for the world.
@@ -19,12 +19,12 @@ _TALLEST = 8000  # Pixels.
 
 
 class ExplainView:
-    def __init__(self, session: Session, transport: Transport) -> None:
+    def __init__(self, session: Session, playback: Playback) -> None:
         self.is_wanted = False
         self.stages: list[TickStage] = []
         self.listing = Listing("", {}, set())
         self._session = session
-        self._transport = transport
+        self._playback = playback
         self._lister = Lister(session)
         self._about: object = None
         self._drawn_for: object = None
@@ -34,11 +34,11 @@ class ExplainView:
 
     @property
     def is_open(self) -> bool:
-        return self.is_wanted and self._transport.paused and bool(self._transport.timeline.frames)
+        return self.is_wanted and self._playback.paused and bool(self._playback.timeline.frames)
 
     def toggle(self) -> None:
         self.is_wanted = not self.is_open
-        self._transport.pause()
+        self._playback.pause()
 
     def handle(self, event: pygame.Event) -> bool:
         way = -event.y if event.type == pygame.MOUSEWHEEL else 0
@@ -48,7 +48,7 @@ class ExplainView:
         return self.is_open and bool(way)
 
     def draw(self, canvas: Canvas, area: pygame.Rect) -> None:
-        px, timeline, engine = canvas.px, self._transport.timeline, self._session.engine
+        px, timeline, engine = canvas.px, self._playback.timeline, self._session.engine
         frame = timeline.past or timeline.frames[-1]
         if (
             about := (frame.tick, id(frame), engine)

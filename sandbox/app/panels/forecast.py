@@ -7,13 +7,13 @@ from itertools import pairwise
 import pygame
 from pymunk import Vec2d
 
-from sandbox.app.drawing import theme
-from sandbox.app.drawing.canvas import Canvas
-from sandbox.app.world.camera import Camera
+from sandbox.analysis.feel import FIGURES, Feel, Trials, shown
+from sandbox.analysis.unobserved import unobserved, work_until
 from sandbox.motor.pen import RISE
+from sandbox.overlay import theme
+from sandbox.overlay.camera import Camera
+from sandbox.overlay.canvas import Canvas
 from sandbox.simulation.session import Session
-from sandbox.studies.feel import FIGURES, Feel, Trials, shown
-from sandbox.studies.unobserved import unobserved, work_until
 
 _BUDGET = 0.004  # s of each frame.
 _ROW, _COLUMN = 18, 195

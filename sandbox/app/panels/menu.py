@@ -5,12 +5,12 @@ from typing import NamedTuple, Protocol
 
 import pygame
 
-from sandbox.app.drawing import theme
-from sandbox.app.drawing.canvas import Canvas
 from sandbox.app.input.devices import Devices
 from sandbox.app.input.pad_events import key_name, menu_input
 from sandbox.app.input.prompts import key_label
 from sandbox.motor.input import DIRECTIONS
+from sandbox.overlay import theme
+from sandbox.overlay.canvas import Canvas
 
 _COLUMN, _ROW = 380, 34
 

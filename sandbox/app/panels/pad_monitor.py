@@ -6,9 +6,9 @@ from collections.abc import Mapping
 import pygame
 from pymunk import Vec2d
 
-from sandbox.app.drawing import theme
-from sandbox.app.drawing.canvas import Canvas
 from sandbox.app.input.pads import Pad, shape_stick
+from sandbox.overlay import theme
+from sandbox.overlay.canvas import Canvas
 from sandbox.workspace.bindings import PAD_BUTTONS, PAD_TRIGGERS
 
 WIDTH, HEIGHT = 380, 450

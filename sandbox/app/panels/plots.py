@@ -5,9 +5,9 @@ from collections import deque
 
 import pygame
 
-from sandbox.app.drawing import theme
-from sandbox.app.drawing.canvas import Canvas
 from sandbox.motor.engine import Engine
+from sandbox.overlay import theme
+from sandbox.overlay.canvas import Canvas
 
 HEIGHT = 80
 SECONDS = 4

@@ -5,12 +5,12 @@ from itertools import groupby
 
 import pygame
 
-from sandbox.app.drawing import theme
-from sandbox.app.drawing.canvas import Canvas
-from sandbox.app.drawing.theme import ModeColors
 from sandbox.app.input.devices import Devices
-from sandbox.app.transport import Transport
+from sandbox.app.playback import Playback
 from sandbox.motor.input import IDLE, Command
+from sandbox.overlay import theme
+from sandbox.overlay.canvas import Canvas
+from sandbox.overlay.theme import ModeColors
 from sandbox.physics.clock import Clock
 
 LEAST_WIDTH = 1040  # That its controls need, at the usual size of text.
@@ -22,7 +22,7 @@ class TimelineBar:
 
     def __init__(
         self,
-        transport: Transport,
+        playback: Playback,
         clock: Clock,
         colors: ModeColors,
         devices: Devices,
@@ -32,7 +32,7 @@ class TimelineBar:
         self._devices = devices
         self.rect = self.track = pygame.Rect()
         self.buttons: dict[str, tuple[pygame.Rect, Callable[[], object]]] = {}
-        self._transport = transport
+        self._playback = playback
         self._clock = clock
         self._colors = colors
         self._span = 0, 1
@@ -42,11 +42,11 @@ class TimelineBar:
         self._runs_of: object = None
 
     def height(self, canvas: Canvas) -> int:
-        return canvas.px(_TALL if self._transport.paused else _THIN)
+        return canvas.px(_TALL if self._playback.paused else _THIN)
 
     def handle(self, event: pygame.Event) -> Callable[[], object] | None:
         """Return what to do about an event, if it is the timeline's."""
-        transport = self._transport
+        playback = self._playback
         if event.type == pygame.MOUSEBUTTONDOWN and self.rect.collidepoint(event.pos):
             for rect, act in self.buttons.values():
                 if rect.collidepoint(event.pos) and event.button == pygame.BUTTON_LEFT:
@@ -58,9 +58,9 @@ class TimelineBar:
         elif event.type == pygame.MOUSEBUTTONUP:
             start, self._marking_from, self._scrubbing = self._marking_from, None, False
             if start is not None:
-                return lambda: transport.mark_between(start, self._tick_at(event.pos[0]))
+                return lambda: playback.mark_between(start, self._tick_at(event.pos[0]))
         if self._scrubbing and event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEMOTION):
-            return lambda: transport.seek(self._tick_at(event.pos[0]))
+            return lambda: playback.seek(self._tick_at(event.pos[0]))
         return None
 
     def _tick_at(self, x: float) -> int:
@@ -74,26 +74,26 @@ class TimelineBar:
         )
 
     def draw(self, canvas: Canvas, rect: pygame.Rect, player: int) -> None:
-        px, transport, frames = canvas.px, self._transport, self._transport.timeline.frames
+        px, playback, frames = canvas.px, self._playback, self._playback.timeline.frames
         self.rect, self.buttons = rect, {}
         canvas.surface.fill(theme.PANEL, rect)
         self.track = pygame.Rect(px(12), rect.y + px(3), rect.width - px(24), px(6))
-        if transport.paused:
+        if playback.paused:
             self.track.update(self.track.x, rect.y + px(34), self.track.width, px(22))
         canvas.surface.fill(theme.RAISED, self.track)
         if not frames:
-            if transport.paused:
+            if playback.paused:
                 at = self.track.x, rect.y + px(14)
                 canvas.text("Paused. Nothing has run in this level yet", at, 15, style="bold")
                 self._draw_controls(canvas)
             return
         # Going through every frame is too slow to do on each, and a strip this thin hardly moves.
-        key = player, id(frames[-1]) if transport.paused else -1 - frames[-1].tick // 15
+        key = player, id(frames[-1]) if playback.paused else -1 - frames[-1].tick // 15
         if key != self._runs_of:
             self._runs_of, self._runs, tick = key, [], frames[0].tick
             self._span = (
                 tick,
-                max(frames[-1].tick, tick + (1 if transport.paused else 10 * self._clock.rate)),
+                max(frames[-1].tick, tick + (1 if playback.paused else 10 * self._clock.rate)),
             )
             turns = (frame.turns.get(player) for frame in frames)
             for mode, run in groupby(turn and turn.outcome.mode for turn in turns):
@@ -104,15 +104,15 @@ class TimelineBar:
             canvas.surface.fill(
                 self._colors[mode], (left, self.track.y, max(right - left, 1), self.track.height)
             )
-            if transport.paused and right - left > canvas.measure(mode, 13, "bold") + px(8):
+            if playback.paused and right - left > canvas.measure(mode, 13, "bold") + px(8):
                 canvas.text(mode, (left + px(4), self.track.centery), 13, theme.PANEL, "bold")
-        if transport.paused:
+        if playback.paused:
             self._draw_marks(canvas, player)
             self._draw_controls(canvas)
 
     def _draw_marks(self, canvas: Canvas, player: int) -> None:
-        px, transport, track = canvas.px, self._transport, self.track
-        stretch, ghost, news = transport.stretch, transport.ghost, ""
+        px, playback, track = canvas.px, self._playback, self.track
+        stretch, ghost, news = playback.stretch, playback.ghost, ""
         if stretch:
             left, right = self.x_of(stretch.frames[0].tick), self.x_of(stretch.frames[-1].tick)
             pygame.draw.rect(
@@ -127,13 +127,13 @@ class TimelineBar:
             news = f"Ghost differs from tick {tick}: {ghost.why}"
         elif ghost:
             news = "The ghost takes the same path. Save a module or drag a slider, and it redraws."
-        for mark in (transport.mark_start, self._marking_from, self._clock.tick):
+        for mark in (playback.mark_start, self._marking_from, self._clock.tick):
             if mark is not None:
                 canvas.surface.fill(
                     theme.TEXT,
                     (self.x_of(mark) - px(2), track.y - px(7), px(4), track.height + px(14)),
                 )
-        frame = transport.timeline.past or transport.timeline.frames[-1]
+        frame = playback.timeline.past or playback.timeline.frames[-1]
         y = self.rect.y + px(14)
         command = frame.commands[player] if player in frame.turns else IDLE
         when = canvas.text(
@@ -147,17 +147,17 @@ class TimelineBar:
         canvas.text(news, (left, y), 15, theme.GHOST, width=track.right - left)
 
     def _draw_controls(self, canvas: Canvas) -> None:
-        px, transport = canvas.px, self._transport
+        px, playback = canvas.px, self._playback
         x, y = self.track.x, self.rect.bottom - px(18)
         controls: list[tuple[str, str, str, Callable[[], object]]] = [
-            ("return", "a", "take over", transport.toggle_pause),
-            (",", "lefttrigger", "back", lambda: transport.step(-1)),
-            (".", "righttrigger", "forward", lambda: transport.step(1)),
-            ("/", "leftshoulder", f"speed {transport.speed:g}×", transport.change_speed),
-            ("m", "y", "mark", transport.mark),
-            ("u", "x", "stop looping" if transport.looping else "loop", transport.toggle_loop),
+            ("return", "a", "take over", playback.toggle_pause),
+            (",", "lefttrigger", "back", lambda: playback.step(-1)),
+            (".", "righttrigger", "forward", lambda: playback.step(1)),
+            ("/", "leftshoulder", f"speed {playback.speed:g}×", playback.change_speed),
+            ("m", "y", "mark", playback.mark),
+            ("u", "x", "stop looping" if playback.looping else "loop", playback.toggle_loop),
             ("i", "b", "explain", self._explain),
-            ("k", "rightshoulder", f"ghost: {transport.rival}", transport.next_rival),
+            ("k", "rightshoulder", f"ghost: {playback.rival}", playback.next_rival),
         ]
         for key, button, label, act in controls:
             cap = canvas.keycap(self._devices.either(key, button), x, y)

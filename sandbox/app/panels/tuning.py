@@ -10,11 +10,11 @@ from pygame_gui.core import UIElement
 from pygame_gui.elements import UIButton, UITextEntryLine
 
 from sandbox.app.commands import Commands, complain
-from sandbox.app.drawing import theme
-from sandbox.app.drawing.canvas import Canvas
 from sandbox.app.panels import tuning_row
 from sandbox.app.panels.tuning_row import Row, show, stepped
 from sandbox.files.problems import SandboxError
+from sandbox.overlay import theme
+from sandbox.overlay.canvas import Canvas
 from sandbox.simulation.session import Session
 from sandbox.workspace.character import all_keys, check_setting
 

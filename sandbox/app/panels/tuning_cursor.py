@@ -5,12 +5,12 @@ from collections.abc import Callable
 import pygame
 
 from sandbox.app.commands import Commands
-from sandbox.app.drawing import theme
-from sandbox.app.drawing.canvas import Canvas
 from sandbox.app.input.devices import Devices
 from sandbox.app.input.pad_events import PAD_DOWN, PAD_NUDGE
 from sandbox.app.panels.tuning import TuningPanel
 from sandbox.motor.input import DIRECTIONS
+from sandbox.overlay import theme
+from sandbox.overlay.canvas import Canvas
 
 _TABS = -1  # The place above the first row. The buttons are the place below the last.
 _FASTER_AFTER = 8  # Repeats.

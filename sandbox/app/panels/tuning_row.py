@@ -8,8 +8,8 @@ from pygame_gui import UIManager
 from pygame_gui.core import UIElement
 from pygame_gui.elements import UIButton, UIHorizontalSlider, UITextEntryLine
 
-from sandbox.app.drawing.canvas import Canvas
 from sandbox.motor.parameters import Param
+from sandbox.overlay.canvas import Canvas
 
 HEIGHT = 42
 _UNSHOWN = object()

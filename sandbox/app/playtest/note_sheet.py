@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import pygame
 
-from sandbox.app.drawing import theme
-from sandbox.app.drawing.canvas import Canvas
 from sandbox.app.input.pad_events import menu_input
 from sandbox.app.panels.menu import Choice, draw_sheet
+from sandbox.overlay import theme
+from sandbox.overlay.canvas import Canvas
 
 _LONGEST = 400
 

@@ -6,9 +6,9 @@ It is a generator: it yields a question or a lap, and the window sends back the 
 from collections.abc import Generator, Sequence
 from typing import Any, NamedTuple
 
-from sandbox.studies.playtest.lap import Lap
-from sandbox.studies.playtest.plan import next_tester, open_frozen
-from sandbox.studies.playtest.results import Results, Tester
+from sandbox.playtests.lap import Lap
+from sandbox.playtests.plan import next_tester, open_frozen
+from sandbox.playtests.results import Results, Tester
 
 RATINGS = ("1  Bad", "2  Poor", "3  Fair", "4  Good", "5  Great")
 _ENDINGS = {"goal": "You reached the goal", "out of time": "Time is up", "gave up": "Run ended"}

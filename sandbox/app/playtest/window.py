@@ -10,22 +10,22 @@ import pygame
 from pymunk import Vec2d
 
 from sandbox.app import display
-from sandbox.app.drawing import theme
-from sandbox.app.drawing.canvas import Canvas
-from sandbox.app.housekeeper import Housekeeper
+from sandbox.app.gc_scheduler import GcScheduler
 from sandbox.app.input.devices import Devices
 from sandbox.app.input.pad_events import PAD_DOWN, PAD_PLUGGED, PAD_UNPLUGGED, menu_input
 from sandbox.app.panels import bars
 from sandbox.app.panels.menu import BACK, Choice, Menu, Sheet
-from sandbox.app.panels.notices import Notices
 from sandbox.app.playtest.note_sheet import NoteSheet
 from sandbox.app.playtest.protocol import Ask, Play, Type, protocol
 from sandbox.app.world.scene import Scene
 from sandbox.levels.art import Art
+from sandbox.overlay import theme
+from sandbox.overlay.canvas import Canvas, canvas_on
+from sandbox.overlay.notices import Notices
+from sandbox.playtests.plan import open_frozen
+from sandbox.playtests.results import Ending, Results
 from sandbox.simulation.course import news_between
 from sandbox.simulation.reporter import Reporter
-from sandbox.studies.playtest.plan import open_frozen
-from sandbox.studies.playtest.results import Ending, Results
 
 SETTLING_SECONDS = 0.6  # After a lap, a thumb that is still jumping must not answer a question.
 
@@ -47,7 +47,7 @@ class PlaytestWindow:
         self._reporter = Reporter()
         self._reporter.report(filter(None, [sessions[0].controls.problem]), self.devices.warnings)
         self._ticks_owed = self._deaf_for = 0.0
-        self._housekeeper = Housekeeper()
+        self._gc_scheduler = GcScheduler()
         self._steps = protocol(results)
         self._go_on(None)
 
@@ -55,7 +55,7 @@ class PlaytestWindow:
         return self
 
     def __exit__(self, *error: object) -> None:
-        self._housekeeper.close()
+        self._gc_scheduler.close()
         self.devices.close()
         display.close_display()
 
@@ -72,7 +72,7 @@ class PlaytestWindow:
         if self.playing and not self.sheet:
             self._play(self.playing, dt)
         self.draw(min(dt, display.LONGEST_FRAME))
-        self._housekeeper.tidy(dt, is_idle=self.sheet is not None)
+        self._gc_scheduler.tidy(dt, is_idle=self.sheet is not None)
 
     def _go_on(self, answer: object) -> None:
         self.sheet = self.playing = None
@@ -168,7 +168,7 @@ class PlaytestWindow:
             self._end(lap.ending)
 
     def draw(self, dt: float) -> None:
-        canvas = display.canvas_on(display.surface())
+        canvas = canvas_on(display.surface())
         free = canvas.rect.inflate(-canvas.px(20), -canvas.px(2 * bars.HEIGHT + 60))
         canvas.surface.fill(theme.SKY)
         if self.playing and self._scene:

@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterator
 
 import pygame
 
-from sandbox.app.world.camera import Camera
 from sandbox.app.world.pictures import Pictures
 from sandbox.levels.art import WHITE, Art, ArtLayer, Frame, Pixel, Rgba, Sprite
+from sandbox.levels.grid import Grid
 from sandbox.levels.model import Bounds
 from sandbox.levels.polygons import bounds_of
-from sandbox.physics.grid import Grid
+from sandbox.overlay.camera import Camera
 from sandbox.physics.things import Pose, Thing
 
 

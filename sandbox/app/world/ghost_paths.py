@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 import pygame
 
-from sandbox.app.drawing import theme
-from sandbox.app.drawing.canvas import Canvas
-from sandbox.app.world.camera import Camera
-from sandbox.app.world.vectors import LEAP, draw_collider
+from sandbox.analysis.ghost import Ghost, Stretch
 from sandbox.levels.model import Point
 from sandbox.motor.engine import Engine
 from sandbox.motor.pen import RISE
+from sandbox.overlay import theme
+from sandbox.overlay.camera import Camera
+from sandbox.overlay.canvas import Canvas
+from sandbox.overlay.vectors import LEAP, draw_collider
 from sandbox.simulation.stage import Outcome
-from sandbox.studies.ghost import Ghost, Stretch
 
 _MOST_POINTS = 900
 

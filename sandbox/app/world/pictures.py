@@ -8,9 +8,9 @@ from pathlib import Path
 import pygame
 from PIL import Image, ImageChops
 
-from sandbox.app.drawing import theme
 from sandbox.files.images import load_image
 from sandbox.levels.art import WHITE, Frame, Picture, Rgba
+from sandbox.overlay import theme
 
 _LARGEST_KEPT = 512  # Pixels across. Of anything larger, only the part in sight is made.
 _STAND_IN_OPACITY = 34

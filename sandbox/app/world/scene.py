@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import pygame
 from pymunk import Vec2d
 
-from sandbox.app.drawing.canvas import Canvas
-from sandbox.app.drawing.theme import ModeColors
-from sandbox.app.world import vectors
-from sandbox.app.world.actor import Actor
-from sandbox.app.world.camera import Camera
 from sandbox.app.world.scenery import Scenery
 from sandbox.levels.art import Art
 from sandbox.levels.model import Point
+from sandbox.overlay import vectors
+from sandbox.overlay.actor import Actor
+from sandbox.overlay.camera import Camera
+from sandbox.overlay.canvas import Canvas
+from sandbox.overlay.theme import ModeColors
 from sandbox.simulation.stage import Stage
 
 _LEAD_SECONDS = 0.3  # The camera looks this far ahead.

@@ -7,15 +7,15 @@ from itertools import pairwise
 import pygame
 from pymunk import Vec2d
 
-from sandbox.app.drawing import theme
-from sandbox.app.drawing.canvas import Canvas, between, circle_points
-from sandbox.app.drawing.theme import Color, mix
 from sandbox.app.world.artwork import Artwork
-from sandbox.app.world.camera import Camera
 from sandbox.levels.art import Art
+from sandbox.levels.grid import Grid
 from sandbox.levels.model import Point, View
 from sandbox.levels.polygons import bounds_of, edges
-from sandbox.physics.grid import Grid
+from sandbox.overlay import theme
+from sandbox.overlay.camera import Camera
+from sandbox.overlay.canvas import Canvas, between, circle_points
+from sandbox.overlay.theme import Color, mix
 from sandbox.physics.things import MovingThing, Thing
 from sandbox.physics.world import World
 

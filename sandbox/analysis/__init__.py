@@ -1,0 +1,1 @@
+"""Questions answered by running the simulation: checks, measurements, ghosts and explanations."""

@@ -1,0 +1,85 @@
+"""The source of the mode that ran on a tick, with the lines that it ran."""
+
+import inspect
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from types import FrameType
+from typing import Any, NamedTuple
+
+from sandbox.analysis.scratch import ScratchSimulation
+from sandbox.analysis.unobserved import unobserved
+from sandbox.motor.failure import SOURCE_LINES
+from sandbox.motor.module import Module
+from sandbox.motor.roster import Walk
+from sandbox.motor.walk import core_walk
+from sandbox.simulation.session import Session
+from sandbox.simulation.timeline import Frame
+
+
+class Listing(NamedTuple):
+    title: str
+    lines: dict[int, str]  # By number.
+    ran: set[int]  # Empty if the tick can no longer be repeated.
+
+
+class Lister:
+    """Finds the lines by playing the tick again, on a stage of its own."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._scratch = ScratchSimulation(session)
+
+    def listing(self, before: Frame | None, frame: Frame, player: int) -> Listing:
+        account = frame.turns[player].account
+        code = account.code if account and account.code else Walk
+        file, lines = _source(code)
+        title = "core walk, in the motor" if code is Walk else f"modules/{Path(file).name}"
+        is_current = code is Walk or code in self._session.library.classes.values()
+        if not is_current:
+            return Listing(f"{title}, as it was then", lines, set())
+        return Listing(
+            title, lines, self._lines_run(before, frame, player, file) if before else set()
+        )
+
+    def _lines_run(self, before: Frame, frame: Frame, player: int, file: str) -> set[int]:
+        tunings = [
+            frame.turns.get(e.player, frame.turns[player]).tuning
+            for e in self._session.stage.engines
+        ]
+        with unobserved():
+            stage = self._scratch.stage(tunings)
+            stage.restore(before.snapshot)
+            engine = stage.engines[player]
+            with _tracing(file) as ran:
+                engine.tick(frame.commands[player])
+        repeated = engine.motor.mode_name == frame.turns[player].outcome.mode
+        return ran if repeated and player in before.turns else set()
+
+
+def _source(code: type[Module]) -> tuple[str, dict[int, str]]:
+    """A module's functions keep the text that they were made from, whatever is saved later."""
+    for member in (value for base in code.__mro__ for value in vars(base).values()):
+        if lines := getattr(member, "__globals__", {}).get(SOURCE_LINES):
+            return member.__code__.co_filename, dict(enumerate(lines, start=1))
+    lines, first = inspect.getsourcelines(core_walk)
+    return core_walk.__code__.co_filename, dict(enumerate(map(str.rstrip, lines), start=first))
+
+
+@contextmanager
+def _tracing(file: str) -> Iterator[set[int]]:
+    ran: set[int] = set()
+
+    def trace(frame: FrameType, event: str, argument: Any) -> Any:
+        if frame.f_code.co_filename != file:
+            return None
+        ran.add(frame.f_lineno)
+        return trace
+
+    previous = sys.gettrace()
+    sys.settrace(trace)
+    try:
+        yield ran
+    finally:
+        sys.settrace(previous)

@@ -1,1 +1,0 @@
-"""Colours, type and safe drawing; and the pictures that need no window."""

@@ -1,0 +1,201 @@
+"""Sends each event where it belongs: a sheet, a panel, a shortcut or a character."""
+
+from functools import partial
+
+import pygame
+
+from sandbox.app.choices import Action, menu_choices
+from sandbox.app.commands import Commands, complain
+from sandbox.app.input.devices import Devices
+from sandbox.app.input.pad_events import PAD_DOWN, PAD_UNPLUGGED, PAD_UP, key_name
+from sandbox.app.input.pads import Pad
+from sandbox.app.input.seating import seat_pad
+from sandbox.app.panels.controls_sheet import ControlsSheet
+from sandbox.app.panels.menu import BACK, Choice, Menu, Sheet
+from sandbox.app.playback import Playback
+from sandbox.app.screen import Screen
+from sandbox.files.problems import SandboxError
+from sandbox.simulation.session import Session
+
+_SCRUBS = {
+    pygame.K_COMMA: -1, "dpleft": -1, "lefttrigger": -1,
+    pygame.K_PERIOD: 1, "dpright": 1, "righttrigger": 1,
+}  # fmt: skip
+_NOTES = (
+    "Down with jump drops through. The mouse or the right stick aims. A click teleports.",
+    "Comma and full stop step through time. Another pad joins with any button.",
+)
+
+
+class EventRouter:
+    def __init__(
+        self,
+        session: Session,
+        devices: Devices,
+        commands: Commands,
+        screen: Screen,
+        playback: Playback,
+    ) -> None:
+        self.sheet: Sheet | None = None
+        self.finished = False
+        self._session = session
+        self._devices = devices
+        self._commands = commands
+        self._screen = screen
+        self._playback = playback
+        self._scrubbing_by: int | str | None = None
+        self.choices = menu_choices(
+            commands, screen, playback, self._open_controls, self.ask_to_quit
+        )
+        self._paused_buttons: dict[str, Action] = {
+            "a": playback.toggle_pause, "b": screen.explanation.toggle,
+            "y": playback.mark, "x": playback.toggle_loop,
+            "leftshoulder": playback.change_speed, "rightshoulder": playback.next_rival,
+        }  # fmt: skip
+        self._chords: dict[int, Action] = {
+            pygame.K_s: commands.saving.save,
+            pygame.K_z: commands.undo,
+            pygame.K_q: self.ask_to_quit,
+            pygame.K_EQUALS: partial(screen.change_text_size, 1),
+            pygame.K_PLUS: partial(screen.change_text_size, 1),
+            pygame.K_MINUS: partial(screen.change_text_size, -1),
+        }
+
+    def handle(self, event: pygame.Event) -> None:
+        screen, devices = self._screen, self._devices
+        may_join = not (self.sheet or self._playback.paused)
+        joined = seat_pad(event, devices, self._session, may_join)
+        chord = self._chord(event)
+        may_steer = self._may_steer(event)
+        tuning = (
+            may_steer
+            and not (self.sheet or screen.explanation.is_open)
+            and screen.cursor.wants(event)
+        )
+        typing = event.type == pygame.KEYDOWN and screen.tuning.is_typing
+        # Keys stay live while paused, to hold through single steps. The pad's work the timeline.
+        on_timeline = self._playback.paused and event.type == PAD_DOWN
+        is_play = not (self.sheet or joined or chord or tuning or typing or on_timeline)
+        if news := devices.take(event, is_play):
+            screen.notices.say(news)
+        if event.type in (pygame.KEYUP, PAD_UP, PAD_UNPLUGGED):
+            self._stop_scrubbing(event)
+        if joined:
+            screen.notices.say(joined)
+            return
+        if event.type == pygame.QUIT or chord:
+            screen.tuning.commit_typing()
+            self._do(chord or self.ask_to_quit)
+        elif self.sheet:
+            if may_steer and (choice := self.sheet.handle(event)):
+                self.sheet = None
+                self._do(choice.act)
+        elif screen.explanation.handle(event):
+            pass
+        elif tuning:
+            self._do(partial(screen.cursor.handle, event))
+        elif not screen.explanation.is_open and (
+            screen.tuning.handle(event) or screen.contenders.handle(event, devices.pointer)
+        ):
+            pass
+        elif act := screen.timeline.handle(event) or self._shortcut(event):
+            self._do(act)
+
+    def _chord(self, event: pygame.Event) -> Action | None:
+        if event.type != pygame.KEYDOWN or not event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META):
+            return None
+        # Ctrl can be an action's key, and then Ctrl with S is play, not Save.
+        ctrl = pygame.K_LCTRL if event.mod & pygame.KMOD_LCTRL else pygame.K_RCTRL
+        is_play = (
+            all(map(self._devices.uses, (ctrl, event.key))) and not self._screen.tuning.is_open
+        )
+        return None if is_play else self._chords.get(event.key)
+
+    def _may_steer(self, event: pygame.Event) -> bool:
+        """Menus and panels are about the followed player, so no one else's pad works them."""
+        owner = self._devices.pad_of(self._session.engine.player)
+        return owner is None or getattr(event, "pad", owner) is owner or event.pad.player is None
+
+    def _shortcut(self, event: pygame.Event) -> Action | None:
+        if event.type == pygame.KEYDOWN and not self._devices.uses(event.key):
+            return self._key_shortcut(event)
+        if event.type == PAD_DOWN:
+            return self._pad_shortcut(event.pad, event.control)
+        if event.type == pygame.MOUSEWHEEL:
+            return partial(self._screen.scene.camera.change_zoom, event.y)
+        if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+            return partial(self._click, event.pos)
+        return None
+
+    def _key_shortcut(self, event: pygame.Event) -> Action | None:
+        if event.key in (pygame.K_h, pygame.K_F1, pygame.K_ESCAPE):
+            return self._open_menu
+        if event.key in _SCRUBS:
+            return partial(self._scrub, event.key)
+        name = key_name(event)
+        return next((c.act for column in self.choices for c in column if name in c.keys), None)
+
+    def _pad_shortcut(self, pad: Pad, control: str) -> Action | None:
+        paused = self._playback.paused
+        if control == "start":
+            return partial(self._open_menu, pad.player)
+        if control == "back" and (paused or not self._devices.uses("back")):
+            return self._playback.toggle_pause
+        if paused and control in _SCRUBS:
+            return partial(self._scrub, control)
+        return self._paused_buttons.get(control) if paused else None
+
+    def _scrub(self, control: int | str) -> None:
+        self._scrubbing_by = control
+        self._playback.hold(_SCRUBS[control])
+
+    def _stop_scrubbing(self, event: pygame.Event) -> None:
+        released = getattr(event, "key", None) or getattr(event, "control", self._scrubbing_by)
+        if released == self._scrubbing_by:
+            self._playback.hold(0)
+
+    def _click(self, pixel: tuple[int, int]) -> None:
+        if not any(rect.collidepoint(pixel) for rect in self._screen.covered):
+            self._commands.teleport(self._screen.scene.camera.to_world(pixel))
+            self._screen.scene.notice_jump_cut()
+
+    def _do(self, act: Action) -> None:
+        try:
+            if isinstance(news := act(), str):
+                self._screen.notices.say(news)
+        except SandboxError as error:
+            self._screen.notices.say(complain(error), 8)
+
+    def _open_menu(self, player: int | None = None) -> None:
+        """Whoever opens it from a pad is followed, so that its choices are about them."""
+        session, title = self._session, "Save a Python file in modules/ and it joins the game"
+        session.followed = session.followed if player is None else player
+        if len(session.stage.playing) > 1:
+            title = f"Player {session.engine.player + 1}"
+        self.sheet = Menu(self._devices, title, *self.choices, notes=_NOTES)
+
+    def _open_controls(self) -> None:
+        self.sheet = ControlsSheet(self._devices, self._commands)
+
+    def ask_to_quit(self, verb: str = "quit", then: Action = lambda: None) -> None:
+        def finish() -> None:
+            self.finished = True
+            then()
+
+        unsaved = [character for character in self._session.characters if character.edits]
+        if not unsaved:
+            finish()
+            return
+
+        def save_and_quit() -> None:
+            for character in unsaved:
+                print(self._commands.saving.save(character))
+            finish()
+
+        choices = [
+            Choice(f"Save and {verb}", save_and_quit),
+            Choice(f"{verb.title()} without saving", finish),
+            BACK._replace(label="Keep playing"),
+        ]
+        title = f"Unsaved changes to {', '.join(character.name for character in unsaved)}"
+        self.sheet = Menu(self._devices, title, choices)

@@ -1,0 +1,46 @@
+"""The overlay alone, on a surface that someone else's game owns."""
+
+import pygame
+
+from sandbox.levels.model import Point
+from sandbox.overlay import contenders, theme, vectors
+from sandbox.overlay.actor import Actor
+from sandbox.overlay.camera import Camera
+from sandbox.overlay.canvas import canvas_on
+from sandbox.overlay.contenders import ContendersPanel
+from sandbox.overlay.notices import Notices
+from sandbox.simulation.session import Session
+
+
+class Overlay:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._colors = theme.ModeColors()
+        self._actor = Actor(session.engine)
+        self._panel = ContendersPanel(session, self._colors, tune=lambda group: None)
+        self._notices = Notices()
+
+    def notice_tick(self) -> None:
+        self._actor.notice_tick(respawns=0)
+
+    def notice_jump_cut(self) -> None:
+        self._actor.notice_jump_cut()
+
+    def draw_world(self, surface: pygame.Surface, origin: Point, zoom: float, arrows: bool) -> None:
+        """`origin` is the pixel of the world's (0, 0), and `zoom` is in pixels a metre."""
+        canvas, camera, actor = canvas_on(surface), Camera(), self._actor
+        camera.origin, camera.zoom = (round(origin[0]), round(origin[1])), zoom
+        actor.interpolate(1.0)
+        drawn = actor.draw_strokes(canvas, camera, self._colors)
+        if arrows:
+            labels, collider = actor.draw_overlay(canvas, camera, self._colors)
+            vectors.place_labels(canvas, labels, collider, drawn)
+
+    def draw_panel(self, surface: pygame.Surface, warnings: list[str]) -> None:
+        canvas = canvas_on(surface)
+        area = canvas.rect.inflate(-canvas.px(20), -canvas.px(20))
+        self._panel.draw(canvas, area, editing=False, past=None)
+        area.x, area.width = (left := canvas.px(contenders.WIDTH + 20)), area.right - left
+        self._notices.problems, self._notices.warnings = self._session.problems, warnings
+        if cards := self._notices.render(canvas.scale, area, with_warnings=True):
+            surface.blit(cards, area)

@@ -1,0 +1,72 @@
+"""Says what was guessed and ignored, in lines that can be pasted into a sidecar as they are."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from sandbox.files.problems import did_you_mean, printable, short_path, shorten
+from sandbox.files.text import spelling
+from sandbox.levels.toml_text import toml_line
+from sandbox.maps.gathering import Gathered
+from sandbox.maps.meanings import names_for_sidecar
+from sandbox.maps.sidecar import Sidecar, sidecar_path
+from sandbox.maps.sketch import Sketch
+
+_MOST_LINES = 40
+_REASONS = {"sidecar": ", as the sidecar says", "assumed": "; nothing else is solid"}
+
+
+def setting(key: str, value: object, reason: str) -> str:
+    return f"{toml_line(key, value)}  {remark(reason)}"
+
+
+def remark(text: str) -> str:
+    """Names come from the map, and a control character would end the comment or worse."""
+    return "# " + printable(text)
+
+
+def heading(sketch: Sketch) -> Iterator[str]:
+    sidecar = sidecar_path(sketch.path).name
+    yield remark(f"{short_path(sketch.path)} was read as follows. To change it, edit {sidecar}")
+    if others := [name for name in sketch.choices if name != sketch.chosen]:
+        listing = shorten(", ".join(others), 600)
+        yield setting("level", sketch.chosen, f"or {sketch.path.name}#NAME, with one of: {listing}")
+
+
+def meanings(found: Gathered) -> Iterator[str]:
+    counts: dict[tuple[str, str, str], Counter[str]] = defaultdict(Counter)
+    for (verdict, noun), count in found.tally.items():
+        if verdict.name:
+            counts[verdict.source, verdict.name, verdict.meaning][noun] += count
+    lines, listed, ignored = [], set(), []
+    for (source, name, meaning), nouns in counts.items():
+        amount = " and ".join(f"{n:,} {noun}{'s' * (n != 1)}" for noun, n in nouns.items())
+        if source == "nothing":
+            ignored.append(f"{shorten(name)} ({amount})")
+        elif source == "shapes":
+            lines.append(remark(f"{name}: solid by their own collision shapes, {amount}"))
+        elif spelling(name) in listed:  # TOML takes a key only once.
+            lines.append(remark(f"{name}: also {meaning}, {amount}"))
+        else:
+            listed.add(spelling(name))
+            lines.append(setting(name, meaning, amount + _REASONS.get(source, "")))
+    yield "[meanings]"
+    yield from lines[:_MOST_LINES]
+    if len(lines) > _MOST_LINES:
+        yield remark(f"and {len(lines) - _MOST_LINES:,} more")
+    if not found.has_solids:
+        yield remark('Nothing is solid. Name a layer here, or a tile: "TILESET:ID" = "solid"')
+    if ignored:
+        yield remark(f"Ignored, apart from any art: {shorten(', '.join(ignored), 1000)}")
+
+
+def unused_overrides(sketch: Sketch, sidecar: Sidecar) -> Iterator[str]:
+    if not sidecar.meanings:
+        return
+    items = [item for layer in sketch.layers for item in layer.items]
+    labels = {label for layer in sketch.layers for label in layer.labels}
+    labels |= {label for i in items for label in (i.label, i.tile, *(s.label for s in i.shapes))}
+    names = {spelling(name): name for label in labels for name in names_for_sidecar(label)}
+    for key, override in sidecar.meanings.items():
+        if key not in names:
+            hint = did_you_mean(override.name, sorted(names.values()))
+            yield remark(f"The sidecar names {override.name!r}, which is not in this level{hint}")

@@ -1,0 +1,192 @@
+"""Looks over a map's free space, to choose a scale that fits through it and a place to start."""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import product
+
+import shapely
+
+from sandbox.levels.art import Pixel
+from sandbox.levels.model import View
+from sandbox.maps.gathering import Marker, Piece
+from sandbox.maps.merging import polygons
+from sandbox.maps.sketch import Extent, Sketch, extent_of
+
+CHARACTER_HEIGHT = 1.8  # m, of the default character.
+_USUAL_SCALE, _LOW_CORRIDOR_SCALE = 1.0, 2.0  # Metres a tile.
+_WINDOW = 96  # Tiles each way that are looked at, so that a map's size costs nothing.
+_MOST_WINDOWS = 16
+_ENOUGH = 0.75  # Of the floor that a character one tile tall could get to.
+
+Cell = tuple[int, int]
+
+
+class Survey:
+    def __init__(self, sketch: Sketch, view: View, pieces: Sequence[Piece]) -> None:
+        self._sketch, self._view = sketch, view
+        self._pieces = [p for p in pieces if _ends_a_run(p) or p.role.kind != "zone"]
+        self._windows: dict[Extent, _Window] = {}
+
+    def scale_and_spawn(self, marker: Marker | None, scale: float | None) -> tuple[float, Pixel]:
+        """Return the metres a tile, unless they are given, and where the character starts."""
+        place = self._feet(marker) if marker else None
+        scale = scale or (marker and self._scale_of(marker))
+        if not scale:
+            near = place or self._free_place(tall=1)
+            is_low = self._view is View.SIDE and self._window(*near).has_low_corridors(near)
+            scale = _LOW_CORRIDOR_SCALE if is_low else _USUAL_SCALE
+        tall = math.ceil(CHARACTER_HEIGHT / scale) if self._view is View.SIDE else 1
+        return scale, place or self._free_place(tall)
+
+    def _feet(self, marker: Marker) -> Pixel:
+        left, top, right, bottom = extent_of(marker.item.outline.points)
+        return (left + right) / 2, bottom if self._view is View.SIDE else (top + bottom) / 2
+
+    def _scale_of(self, marker: Marker) -> float | None:
+        """A marker that is upright and over two tiles tall shows how large the character is."""
+        left, top, right, bottom = extent_of(marker.item.outline.points)
+        tiles = (bottom - top) / self._sketch.tile[1]
+        is_figure = marker.item.sprites or bottom - top > right - left
+        return max(round(CHARACTER_HEIGHT / tiles, 3), 0.05) if is_figure and tiles > 2 else None
+
+    def _free_place(self, tall: int) -> Pixel:
+        """Look around the bottom-left of what is there, and then further afield."""
+        left, top, right, bottom = self._sketch.extent
+        anchors = [piece.points[0] for piece in self._pieces if piece.role.kind == "solid"]
+        if self._view is View.TOP_DOWN:
+            anchors.insert(0, ((left + right) / 2, (top + bottom) / 2))
+        else:
+            anchors.sort(key=lambda point: point[0] - point[1])
+        for anchor in anchors[:: len(anchors) // _MOST_WINDOWS + 1]:
+            if place := self._window(*anchor).best_place(tall):
+                return place
+        # Nothing has room inside the map, so stand on top of it all.
+        return min(anchors, key=lambda point: point[1], default=((left + right) / 2, top))
+
+    def _window(self, x: float, y: float) -> "_Window":
+        spans = []
+        for axis, at in enumerate((x, y)):
+            size, extent = self._sketch.tile[axis], self._sketch.extent
+            low, high = math.floor(extent[axis] / size), math.ceil(extent[axis + 2] / size)
+            first = max(min(int(at // size) - _WINDOW // 2, high - _WINDOW), low)
+            spans.append(range(first, min(first + _WINDOW, high)))
+        (width, height), (columns, rows) = self._sketch.tile, spans
+        seen = Extent(
+            columns.start * width, rows.start * height, columns.stop * width, rows.stop * height
+        )
+        if seen not in self._windows:
+            near = [piece for piece, box in self._boxes if _meet(box, seen)]
+            self._windows[seen] = _Window(columns, rows, self._sketch.tile, self._view, near)
+        return self._windows[seen]
+
+    @cached_property
+    def _boxes(self) -> list[tuple[Piece, Extent]]:
+        return [(piece, extent_of(piece.points)) for piece in self._pieces]
+
+
+class _Window:
+    """A part of the map, as cells. One with any solid in it counts as full."""
+
+    def __init__(
+        self, columns: range, rows: range, tile: Pixel, view: View, pieces: list[Piece]
+    ) -> None:
+        self._tile, self._view, self._top = tile, view, rows.start
+        self._cells = cells = list(product(columns, rows))
+        self._full: set[Cell] = set()
+        self._floors: set[Cell] = set()
+        self._unsafe: set[Cell] = set()
+        self._surfaces = []
+        shapes = shapely.make_valid(polygons([piece.points for piece in pieces]))
+        for index, piece_index in self._overlaps(shapes):
+            cell, piece = cells[index], pieces[piece_index]
+            if _ends_a_run(piece) or piece.role.moves:
+                self._unsafe.add(cell)
+                continue
+            self._floors.add(cell)
+            self._surfaces.append((cell, shapes[piece_index]))
+            if "one_way" not in piece.role.tags:
+                self._full.add(cell)
+        self._free = set(cells) - self._full
+
+    def has_low_corridors(self, start: Pixel) -> bool:
+        """Say whether much of the floor is out of reach for a character two tiles tall."""
+        column, row = int(start[0] // self._tile[0]), int((start[1] - 1) // self._tile[1])
+        near = [(column, row), (column, row - 1), (column, row + 1), (column - 1, row)]
+        small, tall = (
+            sum(map(self._has_floor, _reach(room, [cell for cell in near if cell in room][:1])))
+            for room in (self._room(1), self._room(2))
+        )
+        return tall < _ENOUGH * small
+
+    def best_place(self, tall: int) -> Pixel | None:
+        """Take the left of the largest floor, or from above, the middle of the largest room."""
+        room, best = self._room(tall), list[Cell]()
+        for cell in self._cells:
+            if cell in room:
+                room -= (region := _reach(room, [cell]))
+                best = max(best, [c for c in region if self._can_stand(c, tall)], key=len)
+        if not best:
+            return None
+        if self._view is View.SIDE:
+            roomy = {(c, r) for c, r in best if {(c - 1, r), (c + 1, r)} <= self._free}
+            return self._on_the_ground(min(roomy or best, key=lambda c: (c[0] - c[1], c[0])))
+        middle = [sum(values) / len(best) for values in zip(*best, strict=True)]
+        column, row = min(best, key=lambda cell: (math.dist(cell, middle), cell))
+        return (column + 0.5) * self._tile[0], (row + 0.5) * self._tile[1]
+
+    def _overlaps(self, shapes: Sequence[shapely.Geometry]) -> Iterator[tuple[int, int]]:
+        if self._cells and len(shapes):
+            edges = [
+                [(cell[axis] + share) * self._tile[axis] for cell in self._cells]
+                for share in (0.02, 0.98)
+                for axis in (0, 1)
+            ]
+            boxes = shapely.box(edges[0], edges[1], edges[2], edges[3])
+            shape_indices, cell_indices = shapely.STRtree(boxes).query(shapes, "intersects")
+            yield from zip(cell_indices.tolist(), shape_indices.tolist(), strict=True)
+
+    def _room(self, tall: int) -> set[Cell]:
+        """Return the cells where feet can be. A head may stick out of the top of the map."""
+        room = self._free
+        for _ in range(min(tall, _WINDOW) - 1):
+            room = {(c, r) for c, r in room if (c, r - 1) in room or r == self._top}
+        return set(room)
+
+    def _has_floor(self, cell: Cell) -> bool:
+        return (cell[0], cell[1] + 1) in self._floors
+
+    def _can_stand(self, cell: Cell, tall: int) -> bool:
+        column, row = cell
+        if self._view is View.TOP_DOWN:
+            return cell not in self._unsafe
+        body = ((column, row - up) for up in range(-1, tall))
+        return self._has_floor(cell) and self._unsafe.isdisjoint(body)
+
+    def _on_the_ground(self, cell: Cell) -> Pixel:
+        """The floor may fill only a part of the cell below."""
+        (width, height), (column, row) = self._tile, cell
+        below = column * width, (row + 1) * height, (column + 1) * width, (row + 2) * height
+        floors = [shape for at, shape in self._surfaces if at == (column, row + 1)]
+        floor = shapely.union_all(floors).intersection(shapely.box(*below))
+        left, top, right, _ = floor.bounds
+        return (left + right) / 2, top
+
+
+def _reach(room: set[Cell], starts: list[Cell]) -> set[Cell]:
+    reached, edge = set(starts), list(starts)
+    while edge:
+        column, row = edge.pop()
+        for cell in (column - 1, row), (column + 1, row), (column, row - 1), (column, row + 1):
+            if cell in room and cell not in reached:
+                reached.add(cell)
+                edge.append(cell)
+    return reached
+
+
+def _ends_a_run(piece: Piece) -> bool:
+    return not piece.role.tags.isdisjoint(("hazard", "pit", "goal"))
+
+
+def _meet(a: Extent, b: Extent) -> bool:
+    return a.left <= b.right and b.left <= a.right and a.top <= b.bottom and b.top <= a.bottom

@@ -1,0 +1,83 @@
+"""One player as they are drawn: between two ticks, with a figure and a trail."""
+
+import pygame
+from pymunk import Vec2d
+
+from sandbox.motor.engine import Engine
+from sandbox.motor.pen import RISE
+from sandbox.overlay import vectors
+from sandbox.overlay.camera import Camera
+from sandbox.overlay.canvas import Canvas
+from sandbox.overlay.figure import Figure
+from sandbox.overlay.strokes import draw_gauge, draw_stroke
+from sandbox.overlay.theme import ModeColors
+
+
+class Actor:
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+        self.figure = Figure(engine)
+        self.trail = vectors.Trail(engine.clock.rate)
+        self.at, self.z = Vec2d.zero(), 0.0  # Where it is drawn.
+        self.respawns = 0
+        self._before = self._after = self._place()
+
+    def _place(self) -> tuple[float, float, float]:
+        mover = self.engine.mover
+        return mover.x, mover.y, mover.z
+
+    def notice_tick(self, respawns: int) -> None:
+        if respawns != self.respawns:
+            self.respawns = respawns
+            self.notice_jump_cut()
+        self._before, self._after = self._after, self._place()
+        self.figure.notice_tick()
+        self.trail.extend(self.engine)
+
+    def notice_jump_cut(self) -> None:
+        """It is somewhere else, and did not travel there."""
+        self._before = self._after = self._place()
+        self.trail.clear()
+
+    def interpolate(self, alpha: float) -> None:
+        x, y, z = (a + (b - a) * alpha for a, b in zip(self._before, self._after, strict=True))
+        self.at, self.z = Vec2d(x, y), z
+
+    def draw_overlay(
+        self, canvas: Canvas, camera: Camera, colors: ModeColors
+    ) -> tuple[list[vectors.Label], pygame.Rect]:
+        """Draw the trail, the arrows and the collider. Return their labels, and its rectangle."""
+        along = self.trail.draw(canvas, camera, colors, self.at + Vec2d(0, self.z * RISE))
+        labels = vectors.draw_vectors(canvas, camera, self.engine, self.shift) + along
+        return labels, vectors.draw_collider(canvas, camera, self.engine, self.at)
+
+    def draw_strokes(self, canvas: Canvas, camera: Camera, colors: ModeColors) -> list[pygame.Rect]:
+        """Draw what its modules draw, and return the places that labels must keep clear of."""
+        taken: list[pygame.Rect] = []
+        x, y = camera.to_screen(self.middle + Vec2d(0, self.size * 0.6))
+        for name, strokes in self.engine.draw().items():
+            for stroke in strokes:
+                color, motor = colors[name], self.engine.motor
+                if stroke.kind == "gauge":
+                    taken.append(draw_gauge(canvas, (x, y), stroke, color))
+                    y -= taken[-1].height + canvas.px(3)
+                elif text := draw_stroke(canvas, camera, stroke, color, motor, self.shift):
+                    taken.append(text)
+        return taken
+
+    @property
+    def shift(self) -> Vec2d:
+        """From where it is to where it is drawn."""
+        return self.at - self.engine.motor.position
+
+    @property
+    def middle(self) -> Vec2d:
+        """Where its middle is seen."""
+        engine = self.engine
+        rise = engine.config.body.height / 2 if engine.side_view else max(self.z, 0) * RISE
+        return self.at + Vec2d(0, rise)
+
+    @property
+    def size(self) -> float:
+        body = self.engine.config.body
+        return max(body.height, body.width) if self.engine.side_view else 2.6 * body.width

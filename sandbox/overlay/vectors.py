@@ -1,0 +1,156 @@
+"""The part of the overlay that lives in the world: the trail, the vectors and the contacts."""
+
+import math
+from collections import deque
+from collections.abc import Sequence
+from itertools import groupby, pairwise, product
+from typing import NamedTuple
+
+import pygame
+from pymunk import Vec2d
+
+from sandbox.levels.model import Point
+from sandbox.motor.engine import Engine
+from sandbox.motor.pen import RISE
+from sandbox.overlay import theme
+from sandbox.overlay.camera import Camera
+from sandbox.overlay.canvas import Canvas
+from sandbox.overlay.theme import Color, ModeColors
+from sandbox.simulation.stage import Outcome
+
+LEAP = 3.0  # m in one tick: a respawn, which is not drawn as travel.
+_TRAIL_SECONDS = 3
+_PIXELS_PER_SPEED = 17  # For each m/s, at any zoom.
+_LONGEST_ARROW = 230  # Pixels.
+
+
+class Label(NamedTuple):
+    text: str
+    at: Point
+    away: Vec2d  # The side of that point on which it would rather be.
+    color: Color
+    tail: Point | None = None  # Where its arrow starts.
+
+
+class Trail:
+    def __init__(self, tick_rate: int) -> None:
+        self._points: deque[tuple[float, float, str]] = deque(maxlen=_TRAIL_SECONDS * tick_rate)
+
+    def extend(self, engine: Engine) -> None:
+        mover = engine.mover
+        self._points.append((mover.x, mover.y + mover.z * RISE, engine.motor.mode_name))
+
+    def retrace(self, path: Sequence[Outcome]) -> None:
+        """Follow a path from its last respawn."""
+        leaps = (i for i, (a, b) in enumerate(pairwise(path), 1) if math.dist(a[:2], b[:2]) > LEAP)
+        self._points.clear()
+        self._points.extend((a.x, a.y + a.z * RISE, a.mode) for a in path[max(leaps, default=0) :])
+
+    def clear(self) -> None:
+        self._points.clear()
+
+    def draw(self, canvas: Canvas, camera: Camera, colors: ModeColors, tip: Point) -> list[Label]:
+        """Draw it up to `tip`, and return a name for each stretch: colour alone would not do."""
+        (left, top), zoom, seen = camera.origin, camera.zoom, canvas.rect.inflate(4000, 4000)
+        points = [(left + x * zoom, top - y * zoom - 2, mode) for x, y, mode in self._points]
+        if points:
+            points[-1] = *camera.to_screen(tip), points[-1][2]
+        labels: list[Label] = []
+        line: list[Point] = []
+        for mode, stretch in groupby(points, key=lambda point: point[2]):
+            line = line[-1:] + [(x, y) for x, y, _ in stretch if seen.collidepoint(x, y)]
+            if len(line) > 1:
+                pygame.draw.lines(canvas.surface, colors[mode], False, line, canvas.px(2))
+                labels.append(Label(mode, line[len(line) // 2], Vec2d(0, 1), colors[mode]))
+        return labels[-5:] if len(labels) > 1 else []
+
+
+def draw_vectors(canvas: Canvas, camera: Camera, engine: Engine, shift: Vec2d) -> list[Label]:
+    """Draw arrows and contacts, moved by `shift` to where the character is drawn between ticks."""
+    motor, labels = engine.motor, []
+    center = Vec2d(*camera.to_screen(motor.center + shift))
+
+    def arrow(
+        text: str, start: Vec2d, pixels: Vec2d, color: Color, width: float, dashed: bool = False
+    ) -> None:
+        direction, length = Vec2d(pixels.x, -pixels.y).normalized_and_length()
+        if length > 3:
+            tip = start + direction * min(length, _LONGEST_ARROW) * canvas.scale
+            canvas.arrow(start, tip, color, width, dashed)
+            labels.append(Label(text, tip, direction, color, start))
+
+    def beside(vector: Vec2d, pixels: float) -> Vec2d:
+        """Arrows often point the same way, so each has its own lane."""
+        across = Vec2d(vector.y, vector.x).normalized()
+        return center + across * (pixels if across.y >= 0 else -pixels) * canvas.scale
+
+    velocity, stick = motor.velocity, motor.input.move
+    arrow(f"velocity {velocity.length:.1f}", center, velocity * _PIXELS_PER_SPEED, theme.GOOD, 4)
+    if target := Vec2d(*engine.target or (0, 0)):
+        arrow(
+            f"target {target.length:.1f}",
+            beside(target, 20),
+            target * _PIXELS_PER_SPEED,
+            theme.ACCENT,
+            2,
+            True,
+        )
+    arrow("stick", beside(stick, -20), stick / max(stick.length, 1) * 72, (255, 150, 210), 2)
+    arrow(
+        "facing",
+        beside(motor.facing, -40 if engine.side_view else 0),
+        motor.facing * 44,
+        theme.TEXT,
+        2,
+    )
+
+    ground = motor.ground if engine.side_view else None
+    for name, contact in (("ground", ground), ("wall", motor.wall), ("ceiling", motor.ceiling)):
+        if contact:
+            point = Vec2d(*camera.to_screen(contact.point + shift))
+            normal = Vec2d(contact.normal.x, -contact.normal.y)
+            canvas.circle(point, canvas.px(5), theme.WARNING)
+            # The normal is drawn arriving from inside the surface, clear of the character.
+            tail = point - normal * canvas.px(34)
+            canvas.arrow(tail, point - normal * canvas.px(5), theme.WARNING, 2)
+            angle = f" {contact.angle:.0f}°" if engine.side_view else ""
+            labels.append(Label(f"{name} normal{angle}", tail, -normal, theme.WARNING, point))
+    return labels
+
+
+def draw_collider(
+    canvas: Canvas,
+    camera: Camera,
+    engine: Engine,
+    at: Point,
+    color: Color = (96, 110, 142),
+    width: int = 1,
+) -> pygame.Rect:
+    radius, spine, lift = engine.mover.probe.capsule
+    x, y = camera.to_screen((at[0], at[1] + lift + spine + radius))
+    rect = pygame.Rect(
+        x - radius * camera.zoom, y, 2 * radius * camera.zoom, (spine + 2 * radius) * camera.zoom
+    )
+    if rect.colliderect(canvas.rect):
+        pygame.draw.rect(canvas.surface, color, rect, width, round(radius * camera.zoom))
+    return rect
+
+
+def place_labels(
+    canvas: Canvas, labels: list[Label], character: pygame.Rect, drawn: list[pygame.Rect]
+) -> None:
+    """Write each label near its point, clear of the character, the arrows and the other labels."""
+    taken = [character, *drawn]
+    arrows = [(label.tail, label.at) for label in labels if label.tail]
+    for text, at, away, color, _ in labels:
+        rect = pygame.Rect(0, 0, canvas.measure(text, 15, "bold") + canvas.px(10), canvas.px(19))
+        across = away.perpendicular()
+        for gap, way in product((5, 14, 26, 44, 70), (away, across, -across)):
+            offset = Vec2d(way.x * rect.width / 2, way.y * rect.height / 2) + way * canvas.px(gap)
+            rect.center = (offset + at).int_tuple
+            if rect.collidelist(taken) < 0 and not any(rect.clipline(*line) for line in arrows):
+                break
+        if not rect.colliderect(character):
+            taken.append(rect)
+            canvas.box(rect, theme.PANEL, radius=5)
+            canvas.text(text, rect.center, 15, color, "bold", "center")

@@ -1,0 +1,167 @@
+"""Freezes what is to be compared, and decides who plays it in which order."""
+
+import random
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime
+from hashlib import sha256
+from pathlib import Path
+from typing import NamedTuple
+
+from sandbox.analysis.feel import measure
+from sandbox.files.listing import visible_files
+from sandbox.files.problems import SandboxError
+from sandbox.files.text import read_bytes, read_text, write_atomically
+from sandbox.levels.model import Level
+from sandbox.playtests.results import (
+    PLAN_FILE,
+    Candidate,
+    Plan,
+    Results,
+    Tester,
+    write_stored,
+)
+from sandbox.reloading.library import Library
+from sandbox.simulation.recording import plain_tuning
+from sandbox.simulation.replaying import changed_files
+from sandbox.simulation.session import Session, check_tick_rate
+from sandbox.workspace.character import Character, all_keys
+from sandbox.workspace.folder import Workspace
+from sandbox.workspace.level_reading import level_name, read_level
+
+MOST_CANDIDATES = 8
+_LEVEL, _CONTROLS = "configs/levels/course.toml", "configs/controls.toml"
+
+
+class Rules(NamedTuple):
+    tick_rate: int = 60
+    warm_up: float = 20.0
+    time_limit: float = 180.0
+    note: str = ""
+
+
+class Draft(NamedTuple):
+    plan: Plan
+    files: dict[str, str]  # The frozen workspace: each file's text, by its path.
+    data: dict[str, bytes]  # Whatever else is in modules/, which modules may read.
+    level: Level  # With what a map has besides: its art, and what was guessed.
+
+    def freeze(self, folder: Path) -> Results:
+        for name, data in (
+            self.data | {n: text.encode() for n, text in self.files.items()}
+        ).items():
+            write_atomically(folder / "frozen" / name, data)
+        write_stored(folder / PLAN_FILE, self.plan)  # Last: until then it is not a playtest.
+        return Results(folder)
+
+    def is_same_as(self, other: Plan) -> bool:
+        """Say whether a playtest is of these very files, under these rules."""
+        return _identity(self.plan) == _identity(other)
+
+
+def _identity(plan: Plan) -> object:
+    characters = {candidate.name: candidate.sha256 for candidate in plan.candidates}
+    rules = plan.tick_rate, plan.warm_up, plan.time_limit
+    return characters, plan.level, plan.modules, plan.controls, rules
+
+
+def draft(workspace: Workspace, characters: Sequence[str], level: str, rules: Rules) -> Draft:
+    check_tick_rate(rules.tick_rate)
+    if not 2 <= len(characters) <= MOST_CANDIDATES:
+        raise SandboxError(f"name from 2 to {MOST_CANDIDATES} characters to compare")
+    level_path, library = workspace.find("level", level), Library(workspace.modules)
+    course = read_level(level_path)
+    files, things = {_LEVEL: course.text}, course.level.things
+    if not any(thing.kind == "zone" and "goal" in thing.tags for thing in things):
+        advice = "; add goal = [x, y], in tiles, to its sidecar" if course.level.notes else ""
+        raise SandboxError(f"has no zone tagged goal, so no run could finish{advice}", level_path)
+    for problem in library.problems:
+        raise SandboxError(f"mend this before a playtest: {problem}")
+    files |= {f"modules/{p.name}": read_text(p) for p in visible_files(workspace.modules, ".py")}
+    files[_CONTROLS] = read_text(workspace.controls) if workspace.controls.exists() else ""
+    candidates: list[Candidate] = []
+    for number, wanted in enumerate(characters, start=1):
+        character = Character(workspace.find("character", wanted), library)
+        files[_character_file(number)] = text = read_text(character.path)
+        name = character.name
+        while any(name == other.name for other in candidates):
+            name = f"{name} ({number})"
+        candidates.append(_candidate(name, text, character, library, rules.tick_rate))
+    names = [candidate.name for candidate in candidates]
+    plan = Plan(
+        created=datetime.now().astimezone().isoformat(timespec="seconds"),
+        level_name=level_name(level_path),
+        level=files[_LEVEL],
+        level_sha256=_digest(files[_LEVEL]),
+        modules=library.hashes,
+        controls=files[_CONTROLS],
+        candidates=candidates,
+        units={key: declared.unit for key, declared in all_keys(library).items() if declared.unit},
+        orders=balanced_orders(random.sample(names, len(names))),
+        **rules._asdict(),
+    )
+    return Draft(plan, files, _data_files(workspace), course.level)
+
+
+def _data_files(workspace: Workspace) -> dict[str, bytes]:
+    paths = {path.relative_to(workspace.root): path for path in workspace.modules.rglob("*")}
+    return {
+        name.as_posix(): read_bytes(path)
+        for name, path in paths.items()
+        if path.is_file() and not any(part.startswith((".", "__")) for part in name.parts)
+    }
+
+
+def _candidate(
+    name: str, text: str, character: Character, library: Library, rate: int
+) -> Candidate:
+    feel = measure(library, character.values, rate)
+    for problem in feel.problems:
+        raise SandboxError(f"mend this before a playtest: {problem}")
+    defaults = {key: declared.default for key, declared in all_keys(library).items()}
+    return Candidate(name, _digest(text), plain_tuning(defaults | character.values), feel.figures)
+
+
+def _character_file(number: int) -> str:
+    return f"configs/characters/{number}.toml"
+
+
+def _digest(text: str) -> str:
+    return sha256(text.encode()).hexdigest()
+
+
+def balanced_orders(names: Sequence[str]) -> list[list[str]]:
+    """Return a Williams design: each name is as often in each place, and after each other name.
+
+    >>> ["".join(order) for order in balanced_orders("ABC")]
+    ['ABC', 'BCA', 'CAB', 'CBA', 'ACB', 'BAC']
+    """
+    count = len(names)
+    zigzag = [(place + 1) // 2 if place % 2 else -(place // 2) for place in range(count)]
+    orders = [[names[(start + step) % count] for step in zigzag] for start in range(count)]
+    return orders + [order[::-1] for order in orders if count % 2]
+
+
+def next_tester(results: Results) -> Tester:
+    """Give a newcomer the order that has been finished least, so that a drop-out is made good."""
+    finished = Counter(tuple(tester.order) for tester in results.testers if tester.has_chosen)
+    order = min(results.plan.orders, key=lambda order: finished[tuple(order)])
+    number = max((int(tester.id[1:]) for tester in results.testers), default=0) + 1
+    return Tester(id=f"T{number:02}", order=order)
+
+
+def open_frozen(results: Results, name: str) -> Session:
+    """Start a candidate on the course. Nothing is run until the hashes have been checked."""
+    plan, frozen, index = results.plan, results.frozen.resolve(), results.names.index(name)
+    character = frozen / _character_file(index + 1)
+    paths = [*visible_files(frozen / "modules", ".py"), character, frozen / _CONTROLS]
+    expected = plan.modules | {character.name: plan.candidates[index].sha256}
+    expected["controls.toml"] = _digest(plan.controls)
+    if changes := changed_files(expected, {path.name: _digest(read_text(path)) for path in paths}):
+        raise SandboxError(f"is not as it was frozen: {changes}", frozen)
+    session = Session(
+        frozen, frozen / _LEVEL, character, tick_rate=plan.tick_rate, level_text=plan.level
+    )
+    for problem in session.problems:
+        raise SandboxError(f"a module does not work once frozen: {problem}")
+    return session

@@ -1,0 +1,90 @@
+"""One row for each trial, as a CSV that a spreadsheet opens safely."""
+
+import csv
+import io
+import re
+from statistics import mean
+
+from sandbox.playtests.report.pairs import Turn, pairings
+from sandbox.playtests.report.totals import mode_seconds
+from sandbox.playtests.results import Press, Results, Tester, Trial
+
+Cell = str | int | float | None
+
+COLUMNS = (
+    "tester", "candidate", "position", "attempt", "ending", "seconds", "first_finish",
+    "best_finish", "deaths", "rating", "has_chosen", "preference", "preferred", "jump_presses",
+    "too_early", "too_early_mean_miss_s", "buffer_to_catch_all_s", "too_late",
+    "too_late_mean_miss_s", "coyote_to_catch_all_s", "saved_by_buffer", "saved_by_coyote", "pad",
+    "frames", "hitches", "longest_hitch_s", "note",
+)  # fmt: skip
+
+_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_READ_AS_VALUE = re.compile(rf"(true|false|{_MONTH}[-/., ]*\d[-/.,\d ]*)\s*", re.IGNORECASE)
+# Where the list separator is a semicolon, Excel starts a cell here in spite of the quotes.
+_FORMULA_AFTER_BREAK = re.compile(r'([;\t\r\n])(?=[ "]*[-=+@])')
+
+
+def spreadsheet(results: Results) -> bytes:
+    modes = sorted(mode_seconds(results.trials))
+    rows: list[list[Cell]] = [[*COLUMNS, *(f"seconds_in_{mode}" for mode in modes)]]
+    for pairing in pairings(results):
+        for turn in (pairing.turns[name] for name in pairing.tester.order):
+            for trial in turn.attempts:
+                cells = _cells(trial, turn, pairing.tester)
+                times = [trial.mode_seconds.get(mode, 0.0) for mode in modes]
+                rows.append([*(cells[column] for column in COLUMNS), *times])
+    text = io.StringIO()
+    csv.writer(text).writerows(map(written, row) for row in rows)
+    return text.getvalue().encode("utf-8-sig")  # Without the mark, Excel garbles accents.
+
+
+def written(cell: Cell) -> str:
+    """Write a number as a number, and text so that it cannot become a formula, number or date.
+
+    >>> [written(cell) for cell in (-1.5, "-1.5", "=1+1", "007", "may-2", "café", None)]
+    ['-1.5', "'-1.5", "'=1+1", "'007", "'may-2", 'café', '']
+    """
+    if cell is None or cell == "":
+        return ""
+    if not isinstance(cell, str):
+        return f"{cell:.4f}".rstrip("0").rstrip(".")
+    text = _FORMULA_AFTER_BREAK.sub(r"\1'", cell)
+    return text if text[0].isalpha() and not _READ_AS_VALUE.fullmatch(text) else f"'{text}"
+
+
+def _cells(trial: Trial, turn: Turn, tester: Tester) -> dict[str, Cell]:
+    jumps = trial.jumps
+    return {
+        "tester": tester.id,
+        "candidate": trial.candidate,
+        "position": trial.position,
+        "attempt": trial.attempt,
+        "ending": trial.ending,
+        "seconds": trial.seconds,
+        "first_finish": trial is turn.first,
+        "best_finish": trial is turn.best,
+        "deaths": len(trial.deaths),
+        "rating": tester.ratings.get(trial.candidate),
+        "has_chosen": tester.has_chosen,
+        "preference": tester.preference if tester.has_chosen else None,
+        "preferred": tester.preference == trial.candidate if tester.has_chosen else None,
+        "jump_presses": jumps.presses,
+        "too_early": len(jumps.too_early),
+        "too_early_mean_miss_s": _mean_miss(jumps.too_early),
+        "buffer_to_catch_all_s": max((press.gap for press in jumps.too_early), default=None),
+        "too_late": len(jumps.too_late),
+        "too_late_mean_miss_s": _mean_miss(jumps.too_late),
+        "coyote_to_catch_all_s": max((press.gap for press in jumps.too_late), default=None),
+        "saved_by_buffer": len(jumps.saved_by_buffer),
+        "saved_by_coyote": len(jumps.saved_by_coyote),
+        "pad": trial.pad,
+        "frames": trial.frames,
+        "hitches": len(trial.hitches),
+        "longest_hitch_s": max(trial.hitches, default=None),
+        "note": tester.note,
+    }
+
+
+def _mean_miss(presses: list[Press]) -> float | None:
+    return mean(press.missed_by for press in presses) if presses else None

@@ -1,0 +1,46 @@
+"""The file that a level is read from, and the others that it depends on."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from sandbox.files.problems import SandboxError
+from sandbox.levels.model import Level
+from sandbox.maps.sources import Sources
+from sandbox.workspace.level_reading import Reading, read_level
+
+
+class LevelFile:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._depend_on(())
+
+    def _depend_on(self, files: Iterable[Path]) -> None:
+        self.files = frozenset(files)  # A map has tilesets, images and a sidecar.
+        self.folders = sorted({path.parent for path in self.files})
+
+    def read(self) -> Reading:
+        sources = Sources()
+        try:
+            reading = read_level(self.path, sources=sources)
+        except SandboxError:  # The cure may be to make a file that was not wanted before.
+            self._depend_on(self.files | sources.files)
+            raise
+        self._depend_on(sources.files)
+        return reading
+
+    def read_if_changed(self, old: Level) -> Reading | None:
+        new = (reading := self.read()).level
+        if new == Level() != old:  # Cut, and about to be pasted back.
+            raise SandboxError("is empty, so the last version plays on", self.path)
+        return None if (new, new.art, new.notes) == (old, old.art, old.notes) else reading
+
+
+def growth(old: Level, new: Level) -> float:
+    """Return how many times larger a map has become, by a change of scale."""
+    return new.art.metres_per_pixel / old.art.metres_per_pixel if old.art and new.art else 1.0
+
+
+def guesses(level: Level) -> list[str]:
+    """Return the notes without their counts, which change with every stroke in the editor."""
+    return [re.sub(r"[\d,]+ (tile|object)s?", "", line) for line in level.notes]
