@@ -47,7 +47,7 @@ def latency(folder: Path, name: str, save: Callable[[Path, str], object]) -> Non
     path, delays, random = folder / "modules/probe.py", list[float](), Random(0)
     path.write_text(module(0))
     session = Session(folder)
-    probe = session.stage.engines[0].motor.module("probe")
+    probe = session.stage.players[0].motor.module("probe")
 
     def edit() -> None:
         for version in range(1, SAVES + 1):

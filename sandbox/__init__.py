@@ -5,12 +5,11 @@ from pymunk import Vec2d
 from sandbox.embedding.embedded import EmbeddedMotor
 from sandbox.files.problems import Problem, SandboxError
 from sandbox.levels.model import Bounds, View
-from sandbox.motor.arbitration import Verdict
+from sandbox.motor.command import Binding, Command
 from sandbox.motor.config import Config
-from sandbox.motor.input import Binding, Command, Input
+from sandbox.motor.input import Input
 from sandbox.motor.module import (
     Decline,
-    LocomotionCategory,
     Modifier,
     MovementMode,
     MovementModule,
@@ -19,7 +18,10 @@ from sandbox.motor.motor import Motor
 from sandbox.motor.parameters import param
 from sandbox.motor.pen import Pen
 from sandbox.motor.timer import Timer
-from sandbox.physics.things import Anchor, Contact, Thing
+from sandbox.motor.traits import LocomotionCategory
+from sandbox.motor.verdict import Verdict
+from sandbox.physics.contacts import Contact
+from sandbox.physics.things import Anchor, Thing
 from sandbox.simulation.rehearsal import Moment, Rehearsal, Take
 from sandbox.simulation.simulation import Simulation
 from sandbox.simulation.stage import Snapshot

@@ -9,9 +9,9 @@ from sandbox.files.problems import Problem, SandboxError, did_you_mean
 from sandbox.levels.model import Level, View
 from sandbox.levels.polygons import centroid
 from sandbox.levels.toml_level import parse_level
-from sandbox.motor.input import DIRECTIONS, Command
+from sandbox.motor.command import DIRECTIONS, Command
+from sandbox.motor.config import BODY_TYPES
 from sandbox.motor.module import MovementModule
-from sandbox.physics.bodies import BODIES
 from sandbox.reloading.library import Library
 from sandbox.simulation.stage import Stage
 from sandbox.workspace.character import Character
@@ -73,7 +73,7 @@ def check_workspace(workspace: Workspace) -> Findings:
         failures = (
             _exercise(name, library, level, places, body, found)
             for level, places in courses
-            for body in BODIES
+            for body in BODY_TYPES
             if level.view in cls.views
         )
         if problem := next(filter(None, failures), None):
@@ -93,10 +93,10 @@ def _check_character(path: Path, library: Library, found: Findings) -> None:
         return
     found.warnings += character.warnings
     for view in View:
-        roster = _stage(Level(view), library, character.values).engines[0].roster
+        player = _stage(Level(view), library, character.values).players[0]
         # A need that is missing altogether is reported once, not for every character.
         found.warnings += [
-            f"{path.name}: {n}" for n in roster.missing_needs if "is missing" not in n
+            f"{path.name}: {n}" for n in player.missing_needs if "is missing" not in n
         ]
 
 
@@ -126,21 +126,22 @@ def _exercise(
     classes, enabled = library.classes, library.with_needs([name])
     tuning: dict[str, Any] = {f"modules.{other}.enabled": other in enabled for other in classes}
     stage = _stage(level, library, tuning | {"body.physics": body, "walk.air_control": 1.0})
-    engine = stage.engines[0]
-    seat = engine.roster.seats[name]
+    player = stage.players[0]
     actions = sorted({action for n in enabled & classes.keys() for action in classes[n].actions})
     for index, place in enumerate(places):
-        engine.respawn(place)
+        player.start_at(place)
         for command in _routine(actions, ticks=40 if index == 0 and place == level.spawn else 5):
             stage.step([command])
-            engine.draw()
-            found.took_control.add(engine.motor.mode_name)
-            if seat.failure:
+            player.draw()
+            found.took_control.add(player.motor.mode_name)
+            if failure := player.failures.get(name):
                 where = f" ({body} body, {level.view} view)"
-                return replace(seat.failure, cause=seat.failure.cause + where)
+                return replace(failure, cause=failure.cause + where)
     stage.restore(stage.snapshot())
-    found.warnings += seat.warnings
-    return seat.failure
+    found.warnings += [
+        warning for warning in player.warnings if warning not in player.missing_needs
+    ]
+    return player.failures.get(name)
 
 
 def _routine(actions: list[str], ticks: int) -> Iterator[Command]:

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from sandbox.motor.account import Account, Phase, Velocity
-from sandbox.motor.arbitration import Verdict
-from sandbox.motor.engine import Engine
-from sandbox.motor.module import FEELS_GRAVITY
-from sandbox.physics.things import Contact
+from sandbox.motor.traits import FEELS_GRAVITY
+from sandbox.motor.verdict import Verdict
+from sandbox.physics.contacts import Contact
+from sandbox.simulation.player import Player
+from sandbox.simulation.tick_log import StageName, TickLog, Velocity
 from sandbox.simulation.timeline import Frame, Turn
 
 _MOST_DECLINED = 3
@@ -19,51 +19,51 @@ class TickStage(NamedTuple):
     velocity: str = ""  # After this stage, if it changed it.
 
 
-def explain(frame: Frame, engine: Engine) -> list[TickStage]:
-    """`engine` must be as that frame left it."""
-    turn = frame.turns[engine.player]
-    account = turn.account
-    if account is None or "gravity" not in account.after:
+def explain(frame: Frame, player: Player) -> list[TickStage]:
+    """`player` must be as that frame left it."""
+    turn = frame.turns[player.number]
+    log = turn.log
+    if log is None or "gravity" not in log.after:
         return []
-    speeds = _Speeds(account, engine.side_view)
-    mode, changed = turn.outcome.mode, account.mode_before != turn.outcome.mode
-    hand_over = [f"{account.mode_before} exits, and {mode} enters"] * changed
+    speeds = _Speeds(log, player.side_view)
+    mode, changed = turn.outcome.mode, log.mode_before != turn.outcome.mode
+    hand_over = [f"{log.mode_before} exits, and {mode} enters"] * changed
     return [
-        TickStage("Take the command", [_command(frame, engine)], speeds.after("start")),
+        TickStage("Take the command", [_command(frame, player)], speeds.after("start")),
         TickStage(
             "Update every module",
-            [*_modifiers(turn), *_requests(account, lambda owner: owner != mode)],
+            [*_modifiers(turn), *_requests(log, lambda owner: owner != mode)],
             speeds.after("update"),
         ),
         TickStage(
             "Arbitrate", [*_verdicts(turn.contenders), *hand_over], speeds.after("arbitrate")
         ),
-        TickStage("Core jump", [_jump(frame, engine)], speeds.after("jump")),
+        TickStage("Core jump", [_jump(player)], speeds.after("jump")),
         TickStage(
             f"Tick the mode: {mode}",
-            [*_steering(engine), *_requests(account, lambda owner: owner == mode)],
+            [*_steering(player), *_requests(log, lambda owner: owner == mode)],
             speeds.after("mode"),
         ),
-        TickStage("Fall and move", _move(engine, speeds), speeds.after_collision(engine)),
-        TickStage("Sense", _senses(engine)),
+        TickStage("Fall and move", _move(player, speeds), speeds.after_collision(player)),
+        TickStage("Sense", [*_senses(player), *_events(turn)]),
     ]
 
 
 class _Speeds:
-    def __init__(self, account: Account, side_view: bool) -> None:
-        self._after, self._side_view, self._last = account.after, side_view, ""
+    def __init__(self, log: TickLog, side_view: bool) -> None:
+        self._after, self._side_view, self._last = log.after, side_view, ""
 
-    def after(self, phase: Phase) -> str:
-        return self._if_changed(self.at(phase)) if phase in self._after else ""
+    def after(self, stage: StageName) -> str:
+        return self._if_changed(self.at(stage)) if stage in self._after else ""
 
-    def at(self, phase: Phase) -> str:
-        return self._words(self._after[phase])
+    def at(self, stage: StageName) -> str:
+        return self._words(self._after[stage])
 
-    def now(self, engine: Engine) -> str:
-        return self._words((engine.mover.vx, engine.mover.vy, engine.mover.vertical))
+    def now(self, player: Player) -> str:
+        return self._words((*player.motor.planar_velocity, player.motor.vertical_speed))
 
-    def after_collision(self, engine: Engine) -> str:
-        return self._if_changed(self.now(engine))
+    def after_collision(self, player: Player) -> str:
+        return self._if_changed(self.now(player))
 
     def _words(self, velocity: Velocity) -> str:
         x, y, up = velocity
@@ -80,8 +80,8 @@ def _shown(value: Any) -> str:
     return f"{round(value, 2) + 0.0:g}" if isinstance(value, float) else str(value)
 
 
-def _command(frame: Frame, engine: Engine) -> str:
-    command = frame.commands[engine.player]
+def _command(frame: Frame, player: Player) -> str:
+    command = frame.commands[player.number]
     held = f"holding {', '.join(sorted(command.held))}" if command.held else "nothing held"
     taps = "".join(f", {action} tapped" for action in sorted(command.pressed - command.held))
     return f"stick {_shown(command.move)}, {held}{taps}"
@@ -102,34 +102,34 @@ def _verdicts(contenders: list[Verdict]) -> Iterator[str]:
         yield f"{len(hidden)} others declined or sat out"
 
 
-def _jump(frame: Frame, engine: Engine) -> str:
-    tick, footing = engine.jump.took_off or (-1, "")
-    if tick == frame.tick - 1:
+def _jump(player: Player) -> str:
+    if footing := player.record.detail_of("jump"):
         ways = {"ground": "from the ground", "coyote": "in coyote time", "air": "in the air"}
         return f"jumps {ways[footing]}"
-    if not engine.traits.allows_jump:
+    if not player.record.allows_jump:
         return "this mode does not allow it"
-    is_waiting = engine.input.buffered("jump", engine.config.jump.buffer_time)
+    is_waiting = player.motor.input.buffered("jump", player.motor.config.jump.buffer_time)
     return "a press waits in the buffer" if is_waiting else "no press to answer"
 
 
-def _steering(engine: Engine) -> list[str]:
-    target = engine.target and (engine.target[0] if engine.side_view else engine.target)
-    return [] if engine.target is None else [f"core walk steers towards {_shown(target)} m/s"]
+def _steering(player: Player) -> list[str]:
+    if (target := player.record.target) is None:
+        return []
+    return [f"core walk steers towards {_shown(target[0] if player.side_view else target)} m/s"]
 
 
-def _requests(account: Account, is_wanted: Callable[[str], bool]) -> Iterator[str]:
-    for (owner, kind, about), value in (account.requests or {}).items():
+def _requests(log: TickLog, is_wanted: Callable[[str], bool]) -> Iterator[str]:
+    for (owner, kind, about), (value, _) in (log.requests or {}).items():
         value = getattr(value, "length", value) if kind == "tether" else value
         arguments = ", ".join(_shown(part) for part in (about, value) if part is not None)
         if is_wanted(owner):
             yield f"{owner or 'the program'} has asked for {kind}({arguments})"
 
 
-def _move(engine: Engine, speeds: _Speeds) -> list[str]:
-    motor, wanted, left = engine.motor, speeds.at("gravity"), speeds.now(engine)
+def _move(player: Player, speeds: _Speeds) -> list[str]:
+    motor, wanted, left = player.motor, speeds.at("gravity"), speeds.now(player)
     weight = "feels gravity" if motor.category in FEELS_GRAVITY else "has no gravity"
-    height = "" if engine.side_view else f", {_shown(motor.elevation)} m up"
+    height = "" if player.side_view else f", {_shown(motor.elevation)} m up"
     return [
         f"its category, {motor.category.name}, {weight}",
         f"before collision: {wanted}",
@@ -138,12 +138,16 @@ def _move(engine: Engine, speeds: _Speeds) -> list[str]:
     ]
 
 
-def _senses(engine: Engine) -> list[str]:
+def _senses(player: Player) -> list[str]:
     def felt(name: str, contact: Contact) -> str:
-        return f"{name} at {contact.angle:.0f}°" if engine.side_view else name
+        return f"{name} at {contact.angle:.0f}°" if player.side_view else name
 
-    motor = engine.motor
+    motor = player.motor
     contacts = {"ground": motor.ground, "wall": motor.wall, "ceiling": motor.ceiling}
     touching = [felt(name, contact) for name, contact in contacts.items() if contact]
-    zones = [f"in {tag}" for zone in engine.mover.zones() for tag in sorted(zone.tags)]
+    zones = [f"in {tag}" for zone in player.zones() for tag in sorted(zone.tags)]
     return [", ".join([*(touching or ["in the air"]), *zones])]
+
+
+def _events(turn: Turn) -> list[str]:
+    return [f"events: {', '.join(turn.events)}"] if turn.events else []

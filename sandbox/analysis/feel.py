@@ -10,8 +10,8 @@ from typing import NamedTuple, TypeVar
 
 from sandbox.files.problems import Problem
 from sandbox.levels.model import Blueprint, Level, Point
+from sandbox.motor.command import IDLE, Command
 from sandbox.motor.config import Tuning
-from sandbox.motor.input import IDLE, Command
 from sandbox.reloading.library import Library
 from sandbox.simulation.stage import Stage
 
@@ -81,7 +81,7 @@ class Trials:
     def __init__(self, library: Library, tuning: Tuning, tick_rate: int) -> None:
         self._stage = Stage(_FLAT, tuning, players=1, tick_rate=tick_rate, seed=0)
         self._stage.install(library.modules, library.package, tuning)
-        self._motor = self._stage.engines[0].motor
+        self._motor = self._stage.players[0].motor
         self._rate = tick_rate
         self._radius = self._motor.config.body.width / 2
 
@@ -109,7 +109,7 @@ class Trials:
         figures["tallest_step"] = yield from _largest(
             lambda rise: self._mounts(rise, top), 10.24, 0.005
         )
-        feel.problems = list(self._stage.engines[0].roster.failures.values())
+        feel.problems = list(self._stage.players[0].failures.values())
 
     def _start(self, level: Level, speed: float = 0.0) -> None:
         self._stage.step((IDLE,))  # So that the next jump is a new press.

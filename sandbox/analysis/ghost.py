@@ -7,11 +7,12 @@ from typing import NamedTuple
 from sandbox.analysis.scratch import ScratchSimulation
 from sandbox.files.toml import describe
 from sandbox.motor.config import Tuning
-from sandbox.motor.engine import Engine
 from sandbox.simulation.acts import EDITS, perform
+from sandbox.simulation.player import Player
+from sandbox.simulation.readout import Outcome
 from sandbox.simulation.replaying import changed_files, difference
 from sandbox.simulation.session import Session
-from sandbox.simulation.stage import Outcome, Stage
+from sandbox.simulation.stage import Stage
 from sandbox.simulation.timeline import Frame
 from sandbox.workspace.character import all_keys
 
@@ -38,6 +39,7 @@ class Ghost:
 
 class GhostRunner:
     def __init__(self, session: Session) -> None:
+        self._session = session
         self._library = session.library
         self._rate = session.stage.clock.rate
         self._scratch = ScratchSimulation(session)
@@ -45,7 +47,7 @@ class GhostRunner:
 
     def simulate(self, stretch: Stretch, tunings: Sequence[Tuning], ghost: Ghost) -> Iterator[None]:
         """Fill in `ghost`, yielding after every tick. Everyone plays: they share the props."""
-        player, (first, *rest) = stretch.player, stretch.frames
+        number, (first, *rest) = stretch.player, stretch.frames
         stage, self._tunings = self._scratch.stage(tunings), tunings
         # Only a run from a keyframe repeats the props' every bit. If the edit has already
         # changed that run-up, start from the marked tick as it was: that is the attempt.
@@ -53,21 +55,21 @@ class GhostRunner:
         for frame in stretch.lead_in[1:]:
             self._repeat(stage, frame)
             yield
-        if any(stage.outcome(who) != turn.outcome for who, turn in first.turns.items()):
+        if any(stage.players[who].outcome() != turn.outcome for who, turn in first.turns.items()):
             stage.restore(first.snapshot)
-        ghost.path.append(first.turns[player].outcome)
+        ghost.path.append(first.turns[number].outcome)
         for index, frame in enumerate(rest, start=1):
             self._repeat(stage, frame)
-            ghost.path.append(outcome := stage.outcome(player))
-            if ghost.differs_at is None and outcome != frame.turns[player].outcome:
-                self._compare(stage.engines[player], frame, index, ghost)
+            ghost.path.append(outcome := stage.players[number].outcome())
+            if ghost.differs_at is None and outcome != frame.turns[number].outcome:
+                self._compare(stage.players[number], frame, index, ghost)
             yield
         # A longer jump is still in the air when the stretch ends, and its landing is the point.
         for _ in range(_RUN_ON_SECONDS * self._rate if ghost.differs_at else 0):
-            if stage.engines[player].mover.grounded:
+            if stage.players[number].motor.grounded:
                 break
             stage.step(stretch.frames[-1].commands)
-            ghost.path.append(stage.outcome(player))
+            ghost.path.append(stage.players[number].outcome())
             yield
 
     def _repeat(self, stage: Stage, frame: Frame) -> None:
@@ -78,22 +80,22 @@ class GhostRunner:
                 perform(stage, act)
         stage.step(frame.commands)
 
-    def _compare(self, engine: Engine, frame: Frame, index: int, ghost: Ghost) -> None:
-        if what := difference(frame.turns[engine.player].outcome, ghost.path[index], _NOTICEABLE):
-            causes = ", ".join(self._changes_since(frame, engine))
+    def _compare(self, player: Player, frame: Frame, index: int, ghost: Ghost) -> None:
+        if what := difference(frame.turns[player.number].outcome, ghost.path[index], _NOTICEABLE):
+            causes = ", ".join(self._changes_since(frame, player))
             ghost.differs_at, ghost.why = index, f"{what} ({causes})" if causes else what
 
-    def _changes_since(self, frame: Frame, engine: Engine) -> Iterator[str]:
-        tuning, keys = frame.turns[engine.player].tuning, all_keys(self._library)
-        yield from (f"{name} failed" for name in engine.roster.failures)
+    def _changes_since(self, frame: Frame, player: Player) -> Iterator[str]:
+        tuning, keys = frame.turns[player.number].tuning, all_keys(self._library)
+        yield from (f"{name} failed" for name in player.failures)
         if files := changed_files(frame.hashes, self._library.hashes):
             yield files
-        if frame.snapshot.world.level != engine.world.level:
+        if frame.snapshot.world.level != self._session.stage.world.level:
             yield "the level has changed"
         changes = [
             f"{key.removeprefix('modules.')} was {describe(old)}, is {describe(new)}"
             for key, declared in keys.items()
             if (old := tuning.get(key, declared.default))
-            != (new := engine.tuning.get(key, declared.default))
+            != (new := player.tuning.get(key, declared.default))
         ]
         yield from changes if len(changes) <= 2 else [f"{len(changes)} keys differ"]

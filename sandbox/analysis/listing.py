@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 
 from sandbox.analysis.scratch import ScratchSimulation
 from sandbox.analysis.unobserved import unobserved
-from sandbox.motor.failure import SOURCE_LINES
 from sandbox.motor.module import Module
-from sandbox.motor.roster import Walk
 from sandbox.motor.walk import core_walk
+from sandbox.reloading.failure import SOURCE_LINES
 from sandbox.simulation.session import Session
+from sandbox.simulation.tick import tick
 from sandbox.simulation.timeline import Frame
 
 
@@ -31,36 +31,38 @@ class Lister:
         self._session = session
         self._scratch = ScratchSimulation(session)
 
-    def listing(self, before: Frame | None, frame: Frame, player: int) -> Listing:
-        account = frame.turns[player].account
-        code = account.code if account and account.code else Walk
+    def listing(self, before: Frame | None, frame: Frame, number: int) -> Listing:
+        log = frame.turns[number].log
+        code = log.code if log else None
         file, lines = _source(code)
-        title = "core walk, in the motor" if code is Walk else f"modules/{Path(file).name}"
-        is_current = code is Walk or code in self._session.library.classes.values()
+        title = "core walk, in the motor" if code is None else f"modules/{Path(file).name}"
+        is_current = code is None or code in self._session.library.classes.values()
         if not is_current:
             return Listing(f"{title}, as it was then", lines, set())
         return Listing(
-            title, lines, self._lines_run(before, frame, player, file) if before else set()
+            title, lines, self._lines_run(before, frame, number, file) if before else set()
         )
 
-    def _lines_run(self, before: Frame, frame: Frame, player: int, file: str) -> set[int]:
+    def _lines_run(self, before: Frame, frame: Frame, number: int, file: str) -> set[int]:
         tunings = [
-            frame.turns.get(e.player, frame.turns[player]).tuning
-            for e in self._session.stage.engines
+            frame.turns.get(e.number, frame.turns[number]).tuning
+            for e in self._session.stage.players
         ]
         with unobserved():
             stage = self._scratch.stage(tunings)
             stage.restore(before.snapshot)
-            engine = stage.engines[player]
+            player = stage.players[number]
             with _tracing(file) as ran:
-                engine.tick(frame.commands[player])
-        repeated = engine.motor.mode_name == frame.turns[player].outcome.mode
-        return ran if repeated and player in before.turns else set()
+                next(tick([player], frame.commands))  # As far as the space's step.
+        repeated = player.motor.mode_name == frame.turns[number].outcome.mode
+        return ran if repeated and number in before.turns else set()
 
 
-def _source(code: type[Module]) -> tuple[str, dict[int, str]]:
+def _source(code: type[Module] | None) -> tuple[str, dict[int, str]]:
     """A module's functions keep the text that they were made from, whatever is saved later."""
-    for member in (value for base in code.__mro__ for value in vars(base).values()):
+    for member in (
+        value for base in (code.__mro__ if code else ()) for value in vars(base).values()
+    ):
         if lines := getattr(member, "__globals__", {}).get(SOURCE_LINES):
             return member.__code__.co_filename, dict(enumerate(lines, start=1))
     lines, first = inspect.getsourcelines(core_walk)

@@ -16,7 +16,7 @@ class ScratchSimulation:
         """Return it with today's level and modules, ready to have a snapshot restored."""
         live, library, stage = self._session.stage, self._session.library, self._stage
         level = live.world.level
-        if stage is None or stage.world.level is not level or len(stage.engines) != len(tunings):
+        if stage is None or stage.world.level is not level or len(stage.players) != len(tunings):
             stage = self._stage = Stage(level, {}, len(tunings), live.clock.rate, seed=0)
         stage.install(library.modules, library.package, *tunings)
         return stage

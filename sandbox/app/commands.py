@@ -8,7 +8,7 @@ from pathlib import Path
 from sandbox.app.saving import Saving
 from sandbox.files.problems import SandboxError
 from sandbox.levels.model import Point, View
-from sandbox.physics.bodies import other_body
+from sandbox.motor.config import other_body
 from sandbox.simulation.acts import Act, Kind
 from sandbox.simulation.session import Session
 from sandbox.workspace.level_reading import level_name, read_level
@@ -29,7 +29,7 @@ class Commands:
         self.saving = Saving(session)
 
     def switch_body(self) -> str:
-        body = other_body(self._session.engine.body)
+        body = other_body(self._session.player.motor.config)
         self._session.set("body.physics", body)
         return f"Body: {body}"
 
@@ -55,7 +55,7 @@ class Commands:
     def _others(self, kind: str, current: Path) -> Iterator[Path]:
         listed = (path.resolve() for path in self._session.workspace.listing(kind).values())
         opened = (
-            [character.path for character in self._session.characters]
+            [character.path for character in self._session.files.characters]
             if kind == "character"
             else []
         )
@@ -80,12 +80,12 @@ class Commands:
 
     def _open_level(self, path: Path) -> str:
         session = self._session
-        self._places[session.level_path] = self._session.engine.motor.position
+        self._places[session.level_path] = self._session.player.motor.position
         self._last_levels[session.stage.world.view] = session.level_path
         session.open_level(path)
         if path in self._places:
-            for engine in session.stage.playing:
-                session.act(Act("place", self._places[path], engine.player))
+            for player in session.stage.playing:
+                session.act(Act("place", self._places[path], player.number))
         return f"Level: {level_name(path)} ({session.stage.world.view})"
 
     def respawn(self) -> str:
@@ -104,31 +104,31 @@ class Commands:
             return "This level has no stations"
         here = min(
             stations,
-            key=lambda station: self._session.engine.motor.position.get_distance(station[0]),
+            key=lambda station: self._session.player.motor.position.get_distance(station[0]),
         )
         place, text = stations[(stations.index(here) + step) % len(stations)]
-        for engine in self._session.stage.playing:
-            self._session.act(Act("visit", place, engine.player))
+        for player in self._session.stage.playing:
+            self._session.act(Act("visit", place, player.number))
         return text.partition("\n")[0]
 
     def teleport(self, point: Point) -> None:
         self._act("teleport", point)
 
     def _act(self, kind: Kind, value: object = None) -> None:
-        self._session.act(Act(kind, value, self._session.engine.player))
+        self._session.act(Act(kind, value, self._session.player.number))
 
     def follow_next(self) -> str:
         session, playing = self._session, self._session.stage.playing
         if len(playing) == 1:
             return "There is one player. Another pad joins with any button"
-        session.followed = playing[(playing.index(session.engine) + 1) % len(playing)].player
+        session.followed = playing[(playing.index(session.player) + 1) % len(playing)].number
         return f"Following player {session.followed + 1}"
 
     def leave(self) -> str:
-        if (player := self._session.engine.player) == 0:
+        if (number := self._session.player.number) == 0:
             return "The first player cannot leave"
         self._act("leave")
-        return f"Player {player + 1} left"
+        return f"Player {number + 1} left"
 
     def undo(self) -> str:
         undone = self._session.character.undo()

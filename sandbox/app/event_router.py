@@ -113,7 +113,7 @@ class EventRouter:
 
     def _may_steer(self, event: pygame.Event) -> bool:
         """Menus and panels are about the followed player, so no one else's pad works them."""
-        owner = self._devices.pad_of(self._session.engine.player)
+        owner = self._devices.pad_of(self._session.player.number)
         return owner is None or getattr(event, "pad", owner) is owner or event.pad.player is None
 
     def _shortcut(self, event: pygame.Event) -> Action | None:
@@ -171,7 +171,7 @@ class EventRouter:
         session, title = self._session, "Save a Python file in modules/ and it joins the game"
         session.followed = session.followed if player is None else player
         if len(session.stage.playing) > 1:
-            title = f"Player {session.engine.player + 1}"
+            title = f"Player {session.player.number + 1}"
         self.sheet = Menu(self._devices, title, *self.choices, notes=_NOTES)
 
     def _open_controls(self) -> None:
@@ -182,7 +182,7 @@ class EventRouter:
             self.finished = True
             then()
 
-        unsaved = [character for character in self._session.characters if character.edits]
+        unsaved = [character for character in self._session.files.characters if character.edits]
         if not unsaved:
             finish()
             return

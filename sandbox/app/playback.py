@@ -8,9 +8,8 @@ from itertools import groupby
 from sandbox.analysis.ghost import Ghost, GhostRunner, Stretch
 from sandbox.analysis.unobserved import unobserved, work_until
 from sandbox.files.problems import SandboxError
-from sandbox.motor.config import Tuning
-from sandbox.motor.engine import Engine
-from sandbox.physics.bodies import other_body
+from sandbox.motor.config import Tuning, other_body
+from sandbox.simulation.player import Player
 from sandbox.simulation.session import Session
 from sandbox.simulation.stage import KEYFRAME_SECONDS
 from sandbox.simulation.timeline import Timeline
@@ -101,9 +100,9 @@ class Playback:
         self._set_stretch(self._clock.tick - STRETCH_SECONDS * self._clock.rate, self._clock.tick)
 
     def _set_stretch(self, first: int, last: int) -> bool:
-        player, frames = self._session.engine.player, self.timeline.between(first, last)
+        number, frames = self._session.player.number, self.timeline.between(first, last)
         # Of a player who came and went, take the last stay.
-        stays = [list(run) for there, run in groupby(frames, lambda f: player in f.turns) if there]
+        stays = [list(run) for there, run in groupby(frames, lambda f: number in f.turns) if there]
         frames = stays[-1] if stays else []
         if len(frames) < 2:
             return False
@@ -112,7 +111,7 @@ class Playback:
         )
         keyframes = [i for i, frame in enumerate(before) if frame.snapshot.world.solver]
         start = keyframes[-1] if keyframes else 0 if self._session.stage.world.props else -1
-        self.stretch, self.ghost = Stretch(frames, before[start:], player), None
+        self.stretch, self.ghost = Stretch(frames, before[start:], number), None
         return True
 
     def toggle_loop(self) -> None:
@@ -174,11 +173,11 @@ class Playback:
         if self.stretch is None:
             self._redrawing = self._ghost_of = None
             return
-        if self.stretch.player != session.engine.player:
+        if self.stretch.player != session.player.number:
             self._set_stretch(self.stretch.frames[0].tick, self.stretch.frames[-1].tick)
-        tunings = [engine.tuning for engine in session.stage.engines]
+        tunings = [player.tuning for player in session.stage.players]
         tunings[self.stretch.player] = self._ghost_tuning(
-            session.stage.engines[self.stretch.player]
+            session.stage.players[self.stretch.player]
         )
         subject = id(self.stretch), id(level), tunings, session.library.classes
         with unobserved():
@@ -188,7 +187,7 @@ class Playback:
             if self._redrawing and work_until(deadline, self._redrawing[1]):
                 self.ghost, self._redrawing = self._redrawing[0], None
 
-    def _ghost_tuning(self, engine: Engine) -> Tuning:
+    def _ghost_tuning(self, player: Player) -> Tuning:
         if self.rival == _OTHER_BODY:
-            return {**engine.tuning, "body.physics": other_body(engine.body)}
-        return engine.tuning if self.rival == _MY_EDITS else self._rival_tuning
+            return {**player.tuning, "body.physics": other_body(player.motor.config)}
+        return player.tuning if self.rival == _MY_EDITS else self._rival_tuning

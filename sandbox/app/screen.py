@@ -4,10 +4,10 @@ import pygame
 
 from sandbox.app.commands import Commands
 from sandbox.app.input.devices import Devices
-from sandbox.app.lessons.card import LessonCard
 from sandbox.app.panels import bars, pad_monitor, plots, timeline_bar, tuning
 from sandbox.app.panels.explain import ExplainView
 from sandbox.app.panels.forecast import Forecast
+from sandbox.app.panels.lesson_card import LessonCard
 from sandbox.app.panels.plots import Plots
 from sandbox.app.panels.timeline_bar import TimelineBar
 from sandbox.app.panels.tuning import TuningPanel
@@ -41,16 +41,20 @@ class Screen:
         )
         self.notices = Notices()
         self.forecast = Forecast(session)
-        self.plots = Plots(session.engine)
+        self.plots = Plots(session.player)
         self.tuning = TuningPanel(session, commands, self.notices.say)
         self.cursor = TuningCursor(self.tuning, commands, devices)
-        self.contenders = ContendersPanel(session, colors, self.tuning.show)
+        self.contenders = ContendersPanel(colors, self.tuning.show, self._edit)
         self.card: LessonCard | None = None
         self._card_is_right = False
         self.text_size = 1.0
         self.overlay_on = True
         self.plots_on = self.monitor_on = False
         self.covered: list[pygame.Rect] = []  # Every part of the last frame that is not the world.
+
+    def _edit(self, key: str, value: object) -> None:
+        self._session.character.remember()
+        self._session.edit(key, value)
 
     def change_text_size(self, steps: int) -> str:
         self.text_size = min(max(self.text_size + 0.1 * steps, TEXT_SIZES[0]), TEXT_SIZES[1])
@@ -86,7 +90,7 @@ class Screen:
             self._draw_side(canvas, inside, dt)
         tuning_prompts = self.cursor.prompts() if self.tuning.is_open else []
         self.covered += bars.draw_status(canvas, self._session, self._devices, tuning_prompts)
-        self.timeline.draw(strip, timeline, self._session.engine.player)
+        self.timeline.draw(strip, timeline, self._session.player.number)
 
     def _draw_explanation(self, canvas: Canvas, area: pygame.Rect, alpha: float, dt: float) -> None:
         self._draw_world(canvas, self.explanation.window or area, alpha, dt)
@@ -114,7 +118,7 @@ class Screen:
         if forecasting:
             if not self._playback.is_redrawing:
                 self.forecast.work()
-            actor = self.scene.actors[self._session.engine.player]
+            actor = self.scene.actors[self._session.player.number]
             self.forecast.draw_arcs(canvas, self.scene.camera, actor.at)
         if figures:
             self.forecast.draw_figures(canvas, pygame.Rect(foot.topleft, (foot.width, figures)))
@@ -126,26 +130,30 @@ class Screen:
         self.notices.draw_toast(canvas, free)
 
     def _draw_world(self, canvas: Canvas, free: pygame.Rect, alpha: float, dt: float) -> None:
-        scene, playback, engine = self.scene, self._playback, self._session.engine
-        if scene.tick != (tick := engine.clock.tick):  # The timeline has been scrubbed.
+        scene, playback, player = self.scene, self._playback, self._session.player
+        if scene.tick != (tick := player.clock.tick):  # The timeline has been scrubbed.
             scene.notice_jump_cut()
-            recent = playback.timeline.between(tick - engine.clock.rate, tick)
-            turns = [frame.turns[engine.player] for frame in recent if engine.player in frame.turns]
-            scene.actors[engine.player].trail.retrace([turn.outcome for turn in turns])
+            recent = playback.timeline.between(tick - player.clock.rate, tick)
+            turns = [frame.turns[player.number] for frame in recent if player.number in frame.turns]
+            scene.actors[player.number].trail.retrace([turn.outcome for turn in turns])
         pace = 0 if playback.paused and not playback.looping else playback.speed
         scene.draw_level(canvas, free, alpha, dt, pace)
         captions = []
-        if playback.stretch and playback.stretch.player == engine.player:
-            captions = draw_ghost(canvas, scene.camera, engine, playback.stretch, playback.ghost)
-        scene.draw_players(canvas, engine.player, self.overlay_on, captions)
+        if playback.stretch and playback.stretch.player == player.number:
+            captions = draw_ghost(canvas, scene.camera, player, playback.stretch, playback.ghost)
+        scene.draw_players(canvas, player.number, self.overlay_on, captions)
 
     def _draw_overlay(self, canvas: Canvas, area: pygame.Rect) -> None:
         self.contenders.rect = pygame.Rect()
         if self.overlay_on:
             pointer, past = self._devices.pointer, self._playback.timeline.past
             hovering = pointer is not None and pointer[0] < area.x + canvas.px(contenders.WIDTH)
-            turn = past.turns.get(self._session.engine.player) if past else None
-            self.contenders.draw(canvas, area, hovering or self.tuning.is_open, turn)
+            turn = past.turns.get(self._session.player.number) if past else None
+            editing, numbered = (
+                hovering or self.tuning.is_open,
+                len(self._session.stage.playing) > 1,
+            )
+            self.contenders.draw(canvas, area, self._session.player, editing, turn, numbered)
             self.covered.append(self.contenders.rect)
 
     def _draw_side(self, canvas: Canvas, inside: pygame.Rect, dt: float) -> None:
@@ -155,7 +163,7 @@ class Screen:
         self.cursor.draw(canvas)
         self.covered.append(self.tuning.rect)
         if self.monitor_on and not self.tuning.is_open:
-            pad = devices.pad_of(self._session.engine.player) or next(iter(devices.pads), None)
+            pad = devices.pad_of(self._session.player.number) or next(iter(devices.pads), None)
             monitor = pad_monitor.draw_monitor(canvas, area.topleft, pad, devices.controls.pad)
             self.covered.append(monitor)
         if self.card:  # Under the overlay, it leaves the way ahead clear.

@@ -3,7 +3,6 @@
 import sys
 import tempfile
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 from typing import IO, Self, TextIO
 
@@ -14,10 +13,10 @@ from sandbox.app.gc_scheduler import GcScheduler
 from sandbox.app.input.devices import Devices
 from sandbox.app.playback import Playback
 from sandbox.app.screen import Screen
-from sandbox.motor.input import Command
+from sandbox.motor.command import Command
 from sandbox.overlay.canvas import canvas_on
 from sandbox.simulation.acts import EDITS
-from sandbox.simulation.course import news_between
+from sandbox.simulation.level_rules import news_of
 from sandbox.simulation.recording import Recorder, Step
 from sandbox.simulation.reporter import Reporter
 from sandbox.simulation.session import Session
@@ -64,7 +63,7 @@ class Window:
 
     def __exit__(self, *error: object) -> None:
         if not self.router.finished:  # It was not asked, as after Ctrl+C.
-            for character in self.session.characters:
+            for character in self.session.files.characters:
                 for key, value in character.edits.items():
                     print(f"not saved in {character.name}: {key} = {value}", file=sys.stderr)
         self._gc_scheduler.close()
@@ -121,17 +120,16 @@ class Window:
             self.session.repeat(act)
             if act.kind not in EDITS:
                 screen.scene.notice_jump_cut()
-        progress = stage.progress[self.session.engine.player]
-        before, scripted = replace(progress), step.commands if step else ()
+        scripted = step.commands if step else ()
         self.playback.timeline.step((*scripted, *self._commands()[len(scripted) :]))
         if self._trace:
             write_trace(stage, self._trace)
-        if news := news_between(before, progress):
+        if news := news_of(self.session.player.record.events):
             screen.notices.say(news, 1.5)
         screen.scene.notice_tick()
-        screen.plots.sample(self.session.engine)
-        for engine in stage.playing:
-            self.devices.rumble(engine)
+        screen.plots.sample(self.session.player)
+        for player in stage.playing:
+            self.devices.rumble(player)
 
     def scripted_step(self) -> Step | None:
         """A script goes on only for as long as no one has gone back and taken over."""
@@ -142,7 +140,7 @@ class Window:
 
     def _commands(self) -> list[Command]:
         aim = self.screen.scene.aim_at(self.devices.pointer)
-        return [self.devices.command(player, aim) for player in range(len(self.session.players))]
+        return [self.devices.command(player, aim) for player in range(len(self.session.lineup))]
 
     def watch(self, folder: Path) -> None:
         self._watcher.add(folder)
@@ -153,7 +151,7 @@ class Window:
     def _take_in_saves(self) -> None:
         for folder in self.session.folders:
             self.watch(folder)
-        self._watcher.follow(self.session.level_file.files)
+        self._watcher.follow(self.session.files.level_files)
         if not (saved := self._watcher.saved()):
             return
         changed, notices = self.session.reload(saved), self.screen.notices

@@ -15,9 +15,9 @@ from sandbox.export.units import Frame, is_known
 from sandbox.files.listing import visible_files
 from sandbox.files.problems import SandboxError, short_path, shorten, unknown
 from sandbox.files.text import find_name, write_atomically
+from sandbox.physics.clock import check_tick_rate
 from sandbox.reloading.library import Library
 from sandbox.simulation.reporter import Reporter
-from sandbox.simulation.session import check_tick_rate
 from sandbox.workspace.character import Character, check_setting
 from sandbox.workspace.folder import Workspace
 

@@ -8,11 +8,10 @@ from itertools import product
 
 from sandbox.analysis.feel import FIGURES, Feel, measure, shown
 from sandbox.files.problems import SandboxError
-from sandbox.motor.config import Config
-from sandbox.physics.bodies import BODIES
+from sandbox.motor.config import BODY_TYPES, Config
+from sandbox.physics.clock import check_tick_rate
 from sandbox.reloading.library import Library
 from sandbox.simulation.reporter import Reporter
-from sandbox.simulation.session import check_tick_rate
 from sandbox.workspace.character import Character, check_setting
 from sandbox.workspace.folder import Workspace
 
@@ -51,7 +50,9 @@ def _measure_each(arguments: Namespace, library: Library) -> list[tuple[str, str
     names = [*arguments.characters, *arguments.character] or ["default"]
     characters = [Character(workspace.find("character", name), library) for name in names]
     settings = dict(check_setting(library, key, value) for key, value in arguments.set)
-    bodies = [b for body in arguments.body for b in (BODIES if body.lower() == "both" else [body])]
+    bodies = [
+        b for body in arguments.body for b in (BODY_TYPES if body.lower() == "both" else [body])
+    ]
     choices = [dict([check_setting(library, "body.physics", body)]) for body in bodies] or [{}]
     for character, choice in product(characters, choices):
         tuning = character.values | settings | choice

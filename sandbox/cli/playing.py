@@ -12,7 +12,7 @@ from typing import IO, TextIO
 from sandbox.cli.outputs import Outputs
 from sandbox.files.problems import SandboxError
 from sandbox.files.text import read_text
-from sandbox.motor.input import IDLE
+from sandbox.motor.command import IDLE
 from sandbox.simulation.recording import Recorder, Step
 from sandbox.simulation.reporter import Reporter
 from sandbox.simulation.script import Script, parse_script
@@ -39,7 +39,7 @@ def run(arguments: Namespace) -> int:
             if recorder:
                 recorder.add(Step((), (command,), stage.outcomes()))
         reporter.report(session.problems, session.warnings)
-        motor = stage.engines[0].motor
+        motor = stage.players[0].motor
         if arguments.trace != "-":
             x, y = (round(value, 3) + 0.0 for value in motor.position)
             doing = f"{motor.state}, mode {motor.mode_name}"
@@ -93,7 +93,7 @@ def _opened(
             print(BORROWED_HINT, file=sys.stderr)
         print_notes(session.stage.world.level.notes)
         session.on_level_notes = print_notes
-        outputs.spare(*session.level_file.files, session.character.path, arguments.inputs)
+        outputs.spare(*session.files.level_files, session.character.path, arguments.inputs)
         outputs.spare_workspace(session.workspace)
         outputs.claim(getattr(arguments, "screenshot", None))
         yield (

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,14 +15,19 @@ from sandbox.embedding.host_world import HostWorld
 from sandbox.files.problems import Problem, SandboxError, unknown
 from sandbox.files.text import find_name
 from sandbox.levels.model import Point, View
-from sandbox.motor.input import IDLE, Binding, Command
+from sandbox.motor.command import IDLE, Binding, Command
 from sandbox.motor.motor import Motor
 from sandbox.motor.numbers import finite_pair
+from sandbox.physics.clock import Clock, check_tick_rate
+from sandbox.physics.hull import Capsule
 from sandbox.physics.shapes import capsule_core
 from sandbox.physics.units import Units
-from sandbox.simulation.course import Progress, judge
+from sandbox.simulation.lineup import Lineup
+from sandbox.simulation.player import Player
 from sandbox.simulation.reporter import Reporter
-from sandbox.simulation.session import Session
+from sandbox.simulation.tick import tick
+from sandbox.workspace.folder import Workspace
+from sandbox.workspace.open_files import OpenFiles
 from sandbox.workspace.watcher import Watcher
 
 if TYPE_CHECKING:
@@ -58,27 +63,28 @@ class EmbeddedMotor:
         if (seen_from := find_name(view, View)) is None:
             raise SandboxError(unknown("view", view, map(str, View)))
         finite_pair(position, "position")
+        check_tick_rate(tick_rate)
         self._units = Units(units_per_metre, -1.0 if y_down else 1.0)
-        # The session's own level is empty, and no file is watched for it.
-        nowhere, empty = Path(workspace) / "configs" / "<the game>", f'view = "{seen_from}"'
-        self._session = session = Session(
-            workspace, nowhere, character, settings, tick_rate=tick_rate, level_text=empty
-        )
-        self._engine = session.engine
-        self.motor: Motor = session.engine.motor
-        self.dt: float = session.stage.clock.dt
+        self._files = OpenFiles(Workspace(workspace))
+        chosen = self._files.open_character(self._files.workspace.find("character", character))
+        self._lineup = Lineup(self._files.library, chosen, settings or {}, players=1)
+        clock = Clock(int(tick_rate))
+        self.dt: float = clock.dt
         self.hurt_by: str | None = None
         self.body = pymunk.Body(body_type=pymunk.Body.KINEMATIC)
         self.body.position_func = self._on_space_step
-        self.shape = pymunk.Poly(self.body, capsule_core(self._engine.mover.probe.capsule, 1.0))
+        self.shape = pymunk.Poly(self.body, capsule_core(Capsule(1.0, 0.0, 0.0), 1.0))
         self.shape.sensor = self.shape.is_sandbox_character = True
         space.add(self.body, self.shape)
-        self._world = HostWorld(self.shape, View(seen_from), session.stage.clock, self._units)
-        session.stage.enter(self._world)
-        self._watcher = Watcher(session.folders) if hot_reload else None
+        self._world = HostWorld(self.shape, View(seen_from), clock, self._units)
+        self._player = Player(self._world, 0, self._lineup.tuning_of(0), is_live=True)
+        self.motor: Motor = self._player.motor
+        self._install()
+        self._watcher = Watcher(self._files.folders([chosen])) if hot_reload else None
         self._reporter = Reporter()
         self._overlay: Overlay | None = None
-        self._is_mid_tick = self._space_is_locked = False
+        self._tick: Iterator[None] | None = None  # Begun, and waiting for the space's step.
+        self._space_is_locked = False
         self._deferred: list[Callable[[], None]] = []
         self._unknown_actions: dict[str, None] = {}
         self._stepped_for = 0.0  # Of the space, since the last tick began.
@@ -94,24 +100,25 @@ class EmbeddedMotor:
 
     @property
     def velocity(self) -> Vec2d:
-        return self._units.to_space(self._engine.mover.travel_velocity())
+        return self._units.to_space(self._player.outcome()[3:5])
 
     @property
     def actions(self) -> dict[str, Binding]:
         """Every action that the motor and the modules read, with its default key and button."""
-        return self._session.library.actions
+        return self._files.library.actions
 
     @property
     def problems(self) -> list[Problem]:
-        return self._session.problems
+        return self._files.problems(self._lineup.characters, self._player.failures.values())
 
     @property
     def warnings(self) -> list[str]:
-        advice = f"step the space by 1/{self._engine.clock.rate} s after each step of the motor"
+        advice = f"step the space by 1/{self._player.clock.rate} s after each step of the motor"
         is_in_step = abs(self._pace - 1) <= _DRIFT_ALLOWED
         actions = self.actions
         strays = [unknown("action", a, actions) for a in self._unknown_actions if a not in actions]
-        return [*self._session.warnings, *strays, *([] if is_in_step else [advice])]
+        own = [*self._files.warnings(self._lineup.characters), *self._player.warnings]
+        return [*own, *strays, *([] if is_in_step else [advice])]
 
     def step(self, command: Command = IDLE) -> None:
         """Begin a tick. It ends by itself once the space has been stepped by `dt`."""
@@ -122,27 +129,29 @@ class EmbeddedMotor:
         if self.shape.space is None:
             raise RuntimeError("this motor is closed, or its body and shape have left the space")
         self._end_tick()
-        if self._engine.clock.tick:
+        if self._player.clock.tick:
             self._pace += (min(self._stepped_for / self.dt, 2) - self._pace) * 0.02
         saved = self._watcher.saved() if self._watcher else None
-        self._look_again()
+        self._world.look_again()
+        self._player.look_again()
         if saved:
-            self._session.reload(saved)
-        if saved or self._engine.clock.tick % _REPORT_EVERY == 0:
+            self._reload(saved)
+        if saved or self._player.clock.tick % _REPORT_EVERY == 0:
             self._reporter.report(self.problems, self.warnings)
         if names := command.held | command.pressed | command.values.keys():
             self._unknown_actions |= dict.fromkeys(sorted(names - self.actions.keys()))
-        self._engine.tick(command)
-        self._is_mid_tick, self._stepped_for = True, 0.0
+        self._tick, self._stepped_for = tick([self._player], [command]), 0.0
+        next(self._tick)
         self._place_shape()
 
     def set(self, key: str, value: object) -> None:
         """Change a character key from now on. Its value is in metres, as in the file."""
-        self._session.set(key, value)
+        self._lineup.set(key, value, [0])
+        self._player.retune(self._lineup.tuning_of(0))
 
     def respawn(self, position: Point) -> None:
         """Start afresh at rest, here or at the nearest place with room."""
-        self._move_by(self._engine.respawn, position)
+        self._move_by(self._player.start_at, position)
 
     def teleport(self, position: Point) -> None:
         """Go there, keeping the velocity and every module's state."""
@@ -155,7 +164,7 @@ class EmbeddedMotor:
             return
         self._end_tick()
         self._world.look_again()
-        self._engine.mover.probe.forget()
+        self._player.look_again()
         move(place)
         self.hurt_by = None
         self._place_shape()
@@ -178,17 +187,17 @@ class EmbeddedMotor:
         """
         from sandbox.embedding.host_overlay import Overlay  # Only now is pygame wanted.
 
-        self._overlay = self._overlay or Overlay(self._session)
+        self._overlay = self._overlay or Overlay(self._player)
         left, y = -offset[0] * zoom, offset[1] * zoom
         origin = left, surface.get_height() + y if self._units.up > 0 else -y
         self._overlay.draw_world(surface, origin, self._units.per_metre * zoom, arrows)
         if panel:
-            self._overlay.draw_panel(surface, self.warnings)
+            self._overlay.draw_panel(surface, self.problems, self.warnings)
 
     def close(self) -> None:
         """Leave the space, and stop watching the files."""
-        self._is_mid_tick = False
-        self._world.solver.dismiss(0)
+        self._tick = None
+        self._world.coupling.dismiss(0)
         if self.shape.space:
             self.shape.space.remove(self.shape, self.body)
         if self._watcher:
@@ -209,30 +218,34 @@ class EmbeddedMotor:
             self._deferred.pop(0)()
 
     def _end_tick(self) -> None:
-        if self._is_mid_tick:
-            self._is_mid_tick = False
+        begun, self._tick = self._tick, None
+        if begun:
             self._world.step()
-            self._engine.sense()
-            self.hurt_by = judge(self._engine.mover, Progress())
-            self._engine.mover.crushed = False
+            next(begun, None)
+            self.hurt_by = self._player.record.detail_of("die")
             self._place_shape()
             if self._overlay:
                 self._overlay.notice_tick()
 
-    def _look_again(self) -> None:
-        mover = self._engine.mover
-        self._world.look_again()
-        mover.probe.forget()
-        buried = any(not hit.hull.thing.moves for hit in mover.probe.overlaps(mover.x, mover.y))
-        if buried or (mover.support is not None and not self._world.has_seen(mover.support)):
-            mover.adapt_to_edit()
+    def _install(self) -> None:
+        library = self._files.library
+        self._player.install(library.modules, library.package, self._lineup.tuning_of(0))
+
+    def _reload(self, saved: Iterable[Path]) -> None:
+        changes = self._files.reload(saved, self._lineup.characters, self._player.failures)
+        self._lineup.follow_files(changes.keys)
+        if changes.modules or changes.keys:
+            self._install()
 
     def _place_shape(self) -> None:
-        mover, scale = self._engine.mover, self._units.per_metre
-        if (capsule := mover.probe.capsule) != self._sized_for:
+        scale = self._units.per_metre
+        if (capsule := self._player.record.capsule) != self._sized_for:
             self._sized_for = capsule
             self.shape.unsafe_set_vertices(capsule_core(capsule, scale))
             self.shape.unsafe_set_radius(capsule.radius * scale)
-        self.body.position, self.body.velocity = self._units.to_space(mover.center), self.velocity
+        self.body.position, self.body.velocity = (
+            self._units.to_space(self.motor.center),
+            self.velocity,
+        )
         if self.body.space:
             self.body.space.reindex_shapes_for_body(self.body)

@@ -2,6 +2,7 @@
 
 import pygame
 
+from sandbox.files.problems import Problem
 from sandbox.levels.model import Point
 from sandbox.overlay import contenders, theme, vectors
 from sandbox.overlay.actor import Actor
@@ -9,15 +10,14 @@ from sandbox.overlay.camera import Camera
 from sandbox.overlay.canvas import canvas_on
 from sandbox.overlay.contenders import ContendersPanel
 from sandbox.overlay.notices import Notices
-from sandbox.simulation.session import Session
+from sandbox.simulation.player import Player
 
 
 class Overlay:
-    def __init__(self, session: Session) -> None:
-        self._session = session
+    def __init__(self, player: Player) -> None:
         self._colors = theme.ModeColors()
-        self._actor = Actor(session.engine)
-        self._panel = ContendersPanel(session, self._colors, tune=lambda group: None)
+        self._actor = Actor(player)
+        self._panel = ContendersPanel(self._colors, lambda group: None, lambda key, value: None)
         self._notices = Notices()
 
     def notice_tick(self) -> None:
@@ -36,11 +36,13 @@ class Overlay:
             labels, collider = actor.draw_overlay(canvas, camera, self._colors)
             vectors.place_labels(canvas, labels, collider, drawn)
 
-    def draw_panel(self, surface: pygame.Surface, warnings: list[str]) -> None:
+    def draw_panel(
+        self, surface: pygame.Surface, problems: list[Problem], warnings: list[str]
+    ) -> None:
         canvas = canvas_on(surface)
         area = canvas.rect.inflate(-canvas.px(20), -canvas.px(20))
-        self._panel.draw(canvas, area, editing=False, past=None)
+        self._panel.draw(canvas, area, self._actor.player)
         area.x, area.width = (left := canvas.px(contenders.WIDTH + 20)), area.right - left
-        self._notices.problems, self._notices.warnings = self._session.problems, warnings
+        self._notices.problems, self._notices.warnings = problems, warnings
         if cards := self._notices.render(canvas.scale, area, with_warnings=True):
             surface.blit(cards, area)

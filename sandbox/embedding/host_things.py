@@ -15,7 +15,7 @@ _TELEPORT_SPEED = 100.0  # m/s. Whatever seems to go faster was put there, and c
 
 class HostThing(Thing):
     def __init__(self, blueprint: Blueprint, index: int, shape: pymunk.Shape) -> None:
-        super().__init__(blueprint, index)
+        super().__init__(blueprint, id=index, index=index)
         self.shape = shape
         self.is_replaced = False
 

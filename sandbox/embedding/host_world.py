@@ -13,13 +13,12 @@ from pymunk import Vec2d
 
 from sandbox.embedding.host_things import HostThing, MovingHostThing
 from sandbox.embedding.outlines import blueprint_of, traits_of
-from sandbox.levels.model import Level, View
+from sandbox.levels.model import Bounds, View
 from sandbox.physics import shapes
 from sandbox.physics.clock import Clock
-from sandbox.physics.encounters import Characters, Encounters
+from sandbox.physics.coupling import Characters, PropCoupling
 from sandbox.physics.hull import Capsule
-from sandbox.physics.solver import Solver
-from sandbox.physics.things import Prop, Thing
+from sandbox.physics.things import MovingThing, Thing, ThingId
 from sandbox.physics.units import Units
 from sandbox.physics.world import World
 
@@ -32,13 +31,13 @@ class HostWorld(World):
 
     def __init__(self, marker: pymunk.Shape, view: View, clock: Clock, units: Units) -> None:
         """`marker` is the character's own shape in the space, whose filter says what it meets."""
-        super().__init__(Level(view), clock)
+        super().__init__(view, clock)
         assert marker.space
         self.space, self.marker, self.units = marker.space, marker, units
-        self.has_props = self.has_zones = self.has_harmful_solids = self.props_moved = True
+        self.bounds = Bounds(0.0, 0.0, 0.0, 0.0)
         self.lost_below = -math.inf
         self.known: dict[pymunk.Shape, HostThing] = {}
-        self.solver = cast(Solver, _HostEncounters(self))  # Bodies use only its encounters.
+        self.coupling = _HostPropCoupling(self)
         self.pushes: list[tuple[pymunk.Body, Vec2d, Vec2d]] = []  # Force, and where on the body.
         self._traits: dict[pymunk.Shape, Hashable] = {}
         self._checked: set[pymunk.Shape] = set()
@@ -48,7 +47,7 @@ class HostWorld(World):
         """The game may have changed anything."""
         self._checked.clear()
 
-    def has_seen(self, thing: Thing) -> bool:
+    def still_has(self, thing: Thing) -> bool:
         """Say whether a thing has turned up, as it was, since the world last looked again."""
         return cast(HostThing, thing).shape in self._checked and not thing.gone
 
@@ -68,14 +67,13 @@ class HostWorld(World):
     def fixtures_within(self, left: float, bottom: float, right: float, top: float) -> list[Thing]:
         return [thing for thing in self._within(left, bottom, right, top) if not thing.is_prop]
 
-    def props_within(self, left: float, bottom: float, right: float, top: float) -> list[Prop]:
-        return [cast(Prop, t) for t in self._within(left, bottom, right, top) if t.is_prop]
+    def props_within(
+        self, left: float, bottom: float, right: float, top: float
+    ) -> list[MovingThing]:
+        return [cast(MovingThing, t) for t in self._within(left, bottom, right, top) if t.is_prop]
 
-    def key_of(self, thing: Thing) -> Hashable:
-        return thing.index
-
-    def find(self, key: Hashable) -> Thing | None:
-        return next((thing for thing in self.known.values() if thing.index == key), None)
+    def find(self, id: ThingId) -> Thing | None:
+        return next((thing for thing in self.known.values() if thing.id == id), None)
 
     def _within(self, left: float, bottom: float, right: float, top: float) -> list[HostThing]:
         (x1, y1), (x2, y2) = self.units.to_space((left, bottom)), self.units.to_space((right, top))
@@ -98,7 +96,7 @@ class HostWorld(World):
         self._checked.add(shape)
 
 
-class _HostEncounters(Encounters):
+class _HostPropCoupling(PropCoupling):
     def __init__(self, world: HostWorld) -> None:
         super().__init__(world.clock, world.view is View.SIDE, world.units)
         self._world = world

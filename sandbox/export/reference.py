@@ -76,10 +76,10 @@ def run_routine(
     stage = Stage(_FLOOR, tuning, players=1, tick_rate=tick_rate, seed=0)
     if library:
         stage.install(library.modules, library.package, tuning)
-    engine, rows = stage.engines[0], []
+    player, rows = stage.players[0], []
     for tick, command in enumerate(parse_script("\n".join(input_script(tick_rate)), None), 1):
         stage.step((command,))
-        x, y, _, vx, vy, _, mode = stage.outcome()
+        x, y, _, vx, vy, _, mode = player.outcome()
         buttons = "jump" in command.held, "sprint" in command.held
-        rows.append(Row(tick, command.move.x, *buttons, x, y, vx, vy, engine.motor.grounded, mode))
-    return rows, list(engine.roster.failures.values())
+        rows.append(Row(tick, command.move.x, *buttons, x, y, vx, vy, player.motor.grounded, mode))
+    return rows, list(player.failures.values())

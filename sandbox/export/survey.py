@@ -7,7 +7,7 @@ from sandbox.export.reference import Row, run_routine
 from sandbox.files.problems import Problem
 from sandbox.motor.config import Tuning
 from sandbox.motor.parameters import Param
-from sandbox.motor.seat import module_keys
+from sandbox.motor.slot import module_keys
 from sandbox.reloading.library import Library
 
 

@@ -1,89 +1,47 @@
-"""Who is in control, and why each of the others is not."""
+"""The one rule for who is in control, and why each of the others is not."""
 
-from __future__ import annotations
+from collections.abc import Callable
 
-from typing import TYPE_CHECKING, NamedTuple
-
-from sandbox.motor.seat import Seat
-
-if TYPE_CHECKING:
-    from sandbox.motor.roster import Roster
+from sandbox.motor.slot import ModuleSlot
+from sandbox.motor.verdict import Verdict
 
 
-class Verdict(NamedTuple):
-    """`verdict` is active, outranked, refused, declined, disabled, unmet or failed."""
-
-    name: str
-    priority: float
-    verdict: str
-    reason: str | None = None
-
-
-def arbitrate(roster: Roster) -> Seat:
-    """Ask every contender. The highest that wants control wins, unless the active one refuses."""
-    active, motor, willing = roster.active, roster.motor, []
-    for seat in roster.contenders:
-        try:
-            seat.answer = seat.module.wants_control(motor)
-            if seat.answer:
-                seat.answer, seat.refused_by = True, None
-                willing.append(seat)
-        except BaseException as error:
-            roster.fail(seat, error, "wants_control")
-    if len(willing) > 1 and active in willing:
-        for seat in sorted(willing, key=lambda seat: rank(seat, active)):
-            if seat is active or _lets_go(roster, seat):
-                return seat
-            seat.refused_by = active.name
-    return willing[0] if willing else roster.walk
-
-
-def rank(seat: Seat, active: Seat | None = None) -> tuple[float, bool, str]:
+def rank(slot: ModuleSlot, active: ModuleSlot | None = None) -> tuple[float, bool, str]:
     """Falling priority; of equals, the active one and then by name."""
-    return -seat.priority, seat is not active, seat.name
+    return -slot.priority, slot is not active, slot.name
 
 
-def _lets_go(roster: Roster, other: Seat) -> bool:
-    try:
-        return bool(roster.active.hook("can_transition_to")(other.module))
-    except BaseException as error:
-        roster.fail(roster.active, error, "can_transition_to")
-        return True
+def arbitrate(
+    willing: list[ModuleSlot], active: ModuleSlot, lets_go: Callable[[ModuleSlot], bool]
+) -> ModuleSlot | None:
+    """The highest of the willing wins, unless the active one is willing too and refuses it.
+
+    They come in order of rank. With none, core walk has control.
+    """
+    if active not in willing:
+        return willing[0] if willing else None
+    for slot in sorted(willing, key=lambda slot: rank(slot, active)):
+        if slot is active or lets_go(slot):
+            break
+        slot.refused_by = active.name
+    return slot
 
 
-def verdicts(roster: Roster) -> list[Verdict]:
-    """Report the last arbitration in its own order, from the answers given then."""
-    seats = [seat for seat in roster.seats.values() if seat.contends]
-    found = [
-        _verdict(seat, roster.active)
-        for seat in sorted(seats, key=lambda s: rank(s, roster.active))
-    ]
-    found += [
-        Verdict(name, 0, "failed", problem.cause) for name, problem in roster.unloaded.items()
-    ]
-    found.sort(key=lambda verdict: -verdict.priority)
-    return [*found, _verdict(roster.walk, roster.active)]
-
-
-def modifier_verdicts(roster: Roster) -> list[Verdict]:
-    seats = sorted((seat for seat in roster.seats.values() if not seat.contends), key=rank)
-    return [_verdict(seat, active=seat) for seat in seats]
-
-
-def _verdict(seat: Seat, active: Seat) -> Verdict:
+def verdict_of(slot: ModuleSlot, active: ModuleSlot) -> Verdict:
+    """Report how a module fared in the last arbitration, from the answer that it gave then."""
     verdict: tuple[str, str | None]
-    if seat.failure:
-        verdict = "failed", seat.failure.cause
-    elif seat.sits_out:
-        verdict = seat.sits_out
-    elif seat is active:
+    if slot.failure:
+        verdict = "failed", slot.failure.cause
+    elif slot.inactive_reason:
+        verdict = slot.inactive_reason
+    elif slot is active:
         verdict = "active", None
-    elif seat.answer is not True:
-        verdict = "declined", seat.reason or None
-    elif seat.refused_by:
-        verdict = "refused", f"{seat.refused_by}'s veto"
+    elif slot.answer is not True:
+        verdict = "declined", slot.reason or None
+    elif slot.refused_by:
+        verdict = "refused", f"{slot.refused_by}'s veto"
     elif active.code.path is None:  # It has been edited since it was asked.
         verdict = "declined", "not asked yet"
     else:
         verdict = "outranked", f"by {active.name}"
-    return Verdict(seat.name, seat.priority, *verdict)
+    return Verdict(slot.name, slot.priority, *verdict)

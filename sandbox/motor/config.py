@@ -8,6 +8,8 @@ from sandbox.motor.parameters import HasParameters, Param, param, parameters_of
 
 Tuning = Mapping[str, Any]  # Values by dotted key: "walk.speed", "modules.dash.priority".
 
+BODY_TYPES = "kinematic", "dynamic"
+
 
 class _ReadOnly:
     __slots__ = ()
@@ -27,7 +29,7 @@ class BodyConfig(Section):
         str,
         Param(
             "kinematic",
-            choices=("kinematic", "dynamic"),
+            choices=BODY_TYPES,
             aliases={"character": "kinematic"},
             help="Props shove a dynamic body and feel its weight. They cannot move a kinematic.",
         ),
@@ -167,3 +169,7 @@ CORE_KEYS: dict[str, Param] = {
     for name, section in SECTIONS.items()
     for key, declared in parameters_of(section).items()
 }
+
+
+def other_body(config: Config) -> str:
+    return next(name for name in BODY_TYPES if name != config.body.physics)

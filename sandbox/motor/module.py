@@ -3,29 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
-from enum import StrEnum
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
-from sandbox.motor.input import Binding
+from sandbox.motor.command import Binding
+from sandbox.motor.motor import Motor
 from sandbox.motor.parameters import HasParameters
-
-if TYPE_CHECKING:
-    from sandbox.motor.motor import Motor
-    from sandbox.motor.pen import Pen
-    from sandbox.motor.seat import Seat
+from sandbox.motor.pen import Pen
+from sandbox.motor.traits import FEELS_GRAVITY, LocomotionCategory
 
 
-class LocomotionCategory(StrEnum):
-    """What the motor does for a mode after its `tick`."""
+class _Slot(Protocol):
+    """What a module knows of the slot that holds it."""
 
-    GROUNDED = "grounded"  # Gravity, steps and the ground snap.
-    AIRBORNE = "airborne"  # Gravity.
-    SWIMMING = "swimming"
-    CLIMBING = "climbing"
-    FLYING = "flying"
+    name: str
 
-
-FEELS_GRAVITY = frozenset({LocomotionCategory.GROUNDED, LocomotionCategory.AIRBORNE})
+    @property
+    def active(self) -> bool: ...
 
 
 class Decline:
@@ -84,12 +77,12 @@ class Module(HasParameters):
     views: Collection[str] = ("side", "top-down")
     actions: Mapping[str, Binding] = {}
 
-    _seat: Seat
+    _slot: _Slot
 
     @property
     def name(self) -> str:
         """The name of its file."""
-        return self._seat.name
+        return self._slot.name
 
     def update(self, motor: Motor, dt: float) -> None:
         """Run on every tick, in control or not: cooldowns, charges, requests."""
@@ -106,7 +99,7 @@ class MovementModule(Module, MovementMode):
     @property
     def active(self) -> bool:
         """Whether it is in control."""
-        return self._seat.active
+        return self._slot.active
 
     def wants_control(self, motor: Motor) -> bool | Decline:
         """Say whether this is its moment. It is asked on every tick and must change nothing."""

@@ -1,155 +1,175 @@
 """All that a module can read, ask and do."""
 
-from __future__ import annotations
-
 import math
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from pymunk import Vec2d
 
 from sandbox.files.problems import unknown
 from sandbox.levels.model import Point, View
-from sandbox.motor.arbitration import Verdict, verdicts
+from sandbox.motor import jump
 from sandbox.motor.config import CORE_KEYS, Config
+from sandbox.motor.core import MotorCore
 from sandbox.motor.input import Input
-from sandbox.motor.module import LocomotionCategory
 from sandbox.motor.numbers import FASTEST, finite, finite_pair, not_negative
 from sandbox.motor.parameters import Param
+from sandbox.motor.traits import LocomotionCategory
+from sandbox.motor.verdict import Verdict
 from sandbox.motor.walk import core_walk
 from sandbox.physics import queries
+from sandbox.physics.collider import fits
+from sandbox.physics.contacts import Contact
 from sandbox.physics.rope import Rope
-from sandbox.physics.things import Anchor, Contact, Thing
-
-if TYPE_CHECKING:
-    from sandbox.motor.engine import Engine
-    from sandbox.physics.mover import Mover
+from sandbox.physics.senses import zones_met
+from sandbox.physics.state import BodyState
+from sandbox.physics.things import Anchor, Thing
 
 _STANDING_STILL = 0.01  # m/s
+_MOST_EVENTS = 1000
+
+
+class ModuleDirectory(Protocol):
+    """What a motor can tell a module about the others."""
+
+    next_name: str | None
+
+    def instance(self, name: str) -> Any: ...
+
+    def verdicts(self) -> list[Verdict]: ...
 
 
 class Motor:
     """One player's character. Metres, seconds and degrees, with y up."""
 
-    __slots__ = ("_engine",)
+    __slots__ = ("_core", "_modules")
 
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
+    def __init__(self, core: MotorCore, modules: ModuleDirectory) -> None:
+        self._core = core
+        self._modules = modules
 
     # Read
 
     @property
     def position(self) -> Vec2d:
         """From the side, the feet. Top-down, the centre."""
-        mover = self._engine.mover
-        return Vec2d(mover.x, mover.y)
+        body = self._core.body_state
+        return Vec2d(body.x, body.y)
 
     @property
     def center(self) -> Vec2d:
-        return Vec2d(*self._engine.mover.center)
+        return Vec2d(*self._core.body_state.center)
 
     @property
     def elevation(self) -> float:
         """Top-down, the height above the floor. From the side it is always 0."""
-        return self._engine.mover.z
+        return self._core.body_state.z
 
     @property
     def height(self) -> float:
         """The body's height now, which `resize` may have changed."""
-        return self._engine.mover.height
+        return self._core.body_state.height
 
     @property
     def grounded(self) -> bool:
-        return self._engine.mover.grounded
+        return self._core.body_state.grounded
 
     @property
     def ground(self) -> Contact | None:
-        return self._engine.mover.ground()
+        return self._core.senses.ground
 
     @property
     def wall(self) -> Contact | None:
         """A surface within 5 cm that is too steep to stand on, pushed at or not."""
-        return self._engine.mover.senses().wall
+        return self._core.senses.wall_and_ceiling[0]
 
     @property
     def ceiling(self) -> Contact | None:
-        return self._engine.mover.senses().ceiling
+        return self._core.senses.wall_and_ceiling[1]
 
     @property
     def input(self) -> Input:
-        return self._engine.input
+        return self._core.input
 
     @property
     def wish(self) -> Vec2d:
         """The planar part of the stick: no longer than 1, unless a request scales it."""
-        self._engine.settings()
-        return Vec2d(*self._engine.wish())
+        return Vec2d(*self._core.wish())
 
     @property
     def view(self) -> View:
-        return self._engine.world.view
+        return self._core.world.view
 
     @property
     def time(self) -> float:
-        return self._engine.clock.time
+        return self._core.clock.time
 
     @property
     def state(self) -> str:
         """One of idle, walking, jumping and falling."""
-        mover = self._engine.mover
-        if not mover.grounded:
-            return "jumping" if mover.vertical > 0 else "falling"
-        return "walking" if math.hypot(mover.vx, mover.vy) > _STANDING_STILL else "idle"
+        body = self._core.body_state
+        if not body.grounded:
+            return "jumping" if body.vertical > 0 else "falling"
+        return "walking" if math.hypot(body.vx, body.vy) > _STANDING_STILL else "idle"
 
     @property
     def mode_name(self) -> str:
-        return self._engine.roster.active.name
+        return self._core.state.mode
 
     @property
     def mode_time(self) -> float:
         """Seconds since the active mode was entered."""
-        clock = self._engine.clock
-        return (clock.tick - self._engine.roster.entered_at) / clock.rate
+        clock = self._core.clock
+        return (clock.tick - self._core.state.entered_at) / clock.rate
 
     @property
     def next_mode_name(self) -> str | None:
         """During `exit`, the mode that is taking over."""
-        return self._engine.roster.next_name
+        return self._modules.next_name
 
     @property
     def category(self) -> LocomotionCategory:
-        return self._engine.traits.category
+        return self._core.state.traits.category
 
     @property
     def animator_id(self) -> int:
-        return self._engine.traits.animator_id
+        return self._core.state.traits.animator_id
 
     @property
     def contenders(self) -> list[Verdict]:
         """Every movement module's verdict from the last tick, in arbitration order."""
-        return verdicts(self._engine.roster)
+        return self._modules.verdicts()
 
     @property
     def config(self) -> Config:
-        return self._engine.settings()
+        return self._core.config
 
     @property
     def random(self) -> Random:
         """Seeded, and rewound with time."""
         # Frames are not ticks, so drawing must not advance it.
-        return Random() if self._engine.is_drawing else self._engine.random
+        return Random() if self._core.read_only_hook == "draw" else self._core.random
+
+    @property
+    def events(self) -> list[str]:
+        """The names of what happened on the last tick, in order."""
+        return [event.name for event in self._core.state.events]
+
+    @property
+    def is_live(self) -> bool:
+        """False in a ghost, a measurement or a check, which nobody is playing."""
+        return self._core.is_live
 
     def module(self, name: str) -> Any:
         """Return this player's instance of another module, or None if there is no such file."""
-        seat = self._engine.roster.seats.get(name)
-        return None if seat is None else seat.module
+        return self._modules.instance(name)
 
     # Read and write
 
     @property
     def velocity(self) -> Vec2d:
         """On screen, relative to the ground stood on."""
-        return Vec2d(*self._engine.mover.screen_velocity())
+        return Vec2d(*self._core.body_state.screen_velocity())
 
     @velocity.setter
     def velocity(self, value: Point) -> None:
@@ -158,17 +178,17 @@ class Motor:
     @property
     def planar_velocity(self) -> Vec2d:
         """Along the ground. From the side its y is 0."""
-        mover = self._engine.mover
-        return Vec2d(mover.vx, mover.vy)
+        body = self._core.body_state
+        return Vec2d(body.vx, body.vy)
 
     @planar_velocity.setter
     def planar_velocity(self, value: Point) -> None:
-        mover, (x, y) = self._act(), finite_pair(value, "planar_velocity", FASTEST)
-        mover.vx, mover.vy = x, 0.0 if self._engine.side_view else y
+        body, (x, y) = self._act(), finite_pair(value, "planar_velocity", FASTEST)
+        body.vx, body.vy = x, 0.0 if self._core.world.side_view else y
 
     @property
     def vertical_speed(self) -> float:
-        return self._engine.mover.vertical
+        return self._core.body_state.vertical
 
     @vertical_speed.setter
     def vertical_speed(self, value: float) -> None:
@@ -176,52 +196,47 @@ class Motor:
 
     @property
     def facing(self) -> Vec2d:
-        return Vec2d(*self._engine.facing)
+        return Vec2d(*self._core.state.facing)
 
     @facing.setter
     def facing(self, value: Point) -> None:
         self._act()
-        self._engine.face(*finite_pair(value, "facing"))
+        self._core.face(*finite_pair(value, "facing"))
 
     # Ask the world
 
     def zone(self, tag: str, at: Point | None = None) -> Thing | None:
         """Return a zone with this tag that the body overlaps, or that holds the point `at`."""
-        engine, tag = self._engine, tag.lower()
+        core, tag = self._core, tag.lower()
         if at is not None:
-            return queries.zone_at(engine.world, tag, *finite_pair(at, "at"))
-        engine.settings()
-        return next((zone for zone in engine.mover.zones() if tag in zone.tags), None)
+            return queries.zone_at(core.world, tag, *finite_pair(at, "at"))
+        zones = zones_met(core.body_state, core.probe())
+        return next((zone for zone in zones if tag in zone.tags), None)
 
     def nearest(self, tag: str, within: float) -> Thing | None:
         """Return the thing with this tag whose outline is closest to `center`."""
-        x, y = self._engine.mover.center
-        return queries.nearest(
-            self._engine.world, tag.lower(), x, y, not_negative(within, "within")
-        )
+        x, y = self._core.body_state.center
+        return queries.nearest(self._core.world, tag.lower(), x, y, not_negative(within, "within"))
 
     def raycast(self, origin: Point, direction: Point, distance: float) -> Contact | None:
         """Return the first surface that would stop the body. Zones are not struck."""
-        self._engine.settings()
         heading = Vec2d(*finite_pair(direction, "direction")).normalized()
         start, reach = finite_pair(origin, "origin"), not_negative(distance, "distance")
-        return queries.raycast(self._engine.mover.probe, start, heading, reach) if heading else None
+        return queries.raycast(self._core.probe(), start, heading, reach) if heading else None
 
     def fits(self, height: float | None = None, at: Point | None = None) -> bool:
         """Say whether there is room for the body at another height or position."""
-        self._engine.settings()
-        mover = self._engine.mover
-        tall = mover.height if height is None else _size("height", height)
-        return mover.fits(
-            mover.width, tall, *finite_pair(self.position if at is None else at, "at")
-        )
+        body = self._core.body_state
+        tall = body.height if height is None else _size("height", height)
+        x, y = finite_pair(self.position if at is None else at, "at")
+        return fits(self._core.probe(), body.capsule_for(body.width, tall), x, y)
 
     # Act once
 
     def walk(self, dt: float) -> None:
         """Steer as core walk does."""
         self._act()
-        core_walk(self._engine, max(finite(dt, "dt"), 0.0))
+        core_walk(self._core, max(finite(dt, "dt"), 0.0))
 
     def launch(self, vertical_speed: float, shaped: bool = False) -> None:
         """Leave the ground. It spends coyote time and the jump press, but no air jump.
@@ -229,8 +244,8 @@ class Motor:
         If `shaped`, holding and releasing jump change the arc as they change core jump's.
         """
         speed = finite(vertical_speed, "the launch speed", FASTEST)
-        engine = self._engine
-        engine.jump.launch(self._act(), engine.input, speed, engine.clock.tick if shaped else None)
+        self._act()
+        jump.launch(self._core, speed, shaped)
 
     def push(self, delta_velocity: Point) -> None:
         self.velocity += finite_pair(delta_velocity, "a push", FASTEST)
@@ -238,23 +253,34 @@ class Motor:
     def refill_jumps(self) -> None:
         """Give the air jumps back."""
         self._act()
-        self._engine.jump.air_jumps_used = 0
+        self._core.state.air_jumps_used = 0
 
     def teleport(self, position: Point) -> None:
         """Go to `position`, or the nearest place with room. The velocity is kept."""
-        self._engine.settings()
-        self._act().teleport(*finite_pair(position, "a teleport's position"))
+        self._act()
+        self._core.apply_body_rules()  # What it has just asked to ignore takes up no room.
+        self._core.mover.place(*finite_pair(position, "a teleport's position"))
         if not self.grounded:
-            self._engine.jump.stood_at = None
+            self._core.state.stood_at = None
 
     def rumble(self, strength: float, seconds: float) -> None:
         self._act()
         strength, seconds = finite(strength, "strength", 1.0), finite(seconds, "seconds", 10.0)
-        self._engine.rumble = max(strength, 0.0), max(seconds, 0.0)
+        self._core.state.new_rumble = max(strength, 0.0), max(seconds, 0.0)
 
     def watch(self, label: str, value: object) -> None:
         """Show a value in the overlay, the plots and the trace, for this tick."""
-        self._engine.watches[str(label)] = _plain(value)
+        state = self._core.state
+        state.watches = {**state.watches, str(label): _plain(value)}
+
+    def emit(self, name: str) -> None:
+        """Add an event to this tick's."""
+        self._act()
+        if not (isinstance(name, str) and name):
+            raise TypeError(f"an event's name must be text, not {name!r}")
+        if len(self._core.state.new_events) >= _MOST_EVENTS:
+            raise ValueError(f"a tick has room for {_MOST_EVENTS} events")
+        self._core.emit(name)
 
     # Request: each lasts one whole tick, or `seconds`
 
@@ -262,7 +288,7 @@ class Motor:
         """Replace a character key, or "wish". The highest priority's override wins."""
         if key == "wish":
             x, y = finite_pair(value, "wish")
-            value = x, 0.0 if self._engine.side_view else y
+            value = x, 0.0 if self._core.world.side_view else y
         else:
             declared = self._parameter(key)
             try:
@@ -312,16 +338,16 @@ class Motor:
         """Draw the character turned anticlockwise by this many degrees. Only the look changes."""
         self._request("pose", None, finite(angle, "a pose's angle"), seconds)
 
-    def _act(self) -> Mover:
-        self._engine.refuse_if_only_looking()
-        return self._engine.mover
+    def _act(self) -> BodyState:
+        self._core.refuse_if_read_only()
+        return self._core.body_state
 
     def _request(self, kind: str, about: str | None, value: object, seconds: float | None) -> None:
         self._act()
-        self._engine.requests.add(kind, about, value, seconds)
+        self._core.requests.add(kind, about, value, seconds)
 
     def _parameter(self, key: str) -> Param:
-        declared = self._engine.parameter(key)
+        declared = self._core.settings.parameter(key)
         if declared is None:
             raise ValueError(unknown("key", key, [*CORE_KEYS, "wish"]))
         return declared

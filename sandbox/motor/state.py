@@ -1,152 +1,72 @@
-"""Copies state so that it can come back later: after a rewind, under new code, in a new level.
+"""All that a controller remembers from one tick to the next."""
 
-State is pickled in memory, never to a file. Whatever belongs to the running simulation or to
-the user's code is stored by name, and looked up afresh on the way back.
-"""
-
-from __future__ import annotations
-
-import io
-import pickle
-import sys
-from collections.abc import Callable
-from enum import Enum
-from operator import attrgetter, is_
-from types import FunctionType, ModuleType
+from collections.abc import Hashable, Mapping
+from enum import IntEnum
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from sandbox.motor.failure import PACKAGE_PREFIX
-from sandbox.motor.module import MovementMode
-from sandbox.motor.timer import Timer
+from sandbox.levels.model import Point
+from sandbox.motor.command import IDLE, Command
+from sandbox.motor.traits import WALK, WALK_TRAITS, Traits
+from sandbox.physics.record import Record
 
-Link = tuple[Any, ...]
-
-
-class Packed(NamedTuple):
-    data: bytes
-    kept: list[object]  # What is not copied: classes, functions and `Shared` values.
-
-    def is_same(self, other: Packed) -> bool:
-        return self.data == other.data and all(map(is_, self.kept, other.kept))
+NOTHING: Mapping[Any, Any] = MappingProxyType({})
 
 
-class Shared:
-    """Wraps a value that is to be kept as it is, not copied."""
+class Phase(IntEnum):
+    """The points of a tick at which a request can be made, in order."""
 
-    def __init__(self, value: object) -> None:
-        self.value = value
-
-
-class Packer:
-    def __init__(
-        self, link_to: Callable[[object], Link | None], follow: Callable[..., object]
-    ) -> None:
-        self.package = ""  # Where the user's code is now.
-        self.link_to = link_to
-        self.follow = follow
-
-    def pack(self, value: object) -> Packed:
-        buffer = io.BytesIO()
-        pickler = _Pickler(buffer, self)
-        pickler.dump(value)
-        return Packed(buffer.getvalue(), pickler.kept)
-
-    def unpack(self, packed: Packed) -> Any:
-        return _Unpickler(packed, self).load()
+    UPDATE = 0
+    HAND_OVER = 1
+    MODE = 2
+    BETWEEN_TICKS = 3
 
 
-def _follow_link(*link: object) -> None:
-    """Stands in a pickle for the unpickler's own method."""
+class RequestKey(NamedTuple):
+    owner: str  # The module that asked, or "" for a program.
+    kind: str
+    about: Hashable
 
 
-class _Pickler(pickle.Pickler):
-    def __init__(self, buffer: io.BytesIO, packer: Packer) -> None:
-        super().__init__(buffer, pickle.HIGHEST_PROTOCOL)
-        self.packer = packer
-        self.kept: list[object] = []
-
-    def reducer_override(self, value: Any) -> Any:
-        if isinstance(value, Enum) and value.name in type(value).__members__:
-            return getattr, (type(value), value.name)
-        if isinstance(value, type | FunctionType) and "<" not in value.__qualname__:
-            if not value.__module__.startswith(PACKAGE_PREFIX):
-                return NotImplemented
-            self.kept.append(value)
-            file = value.__module__.partition(".")[2]
-            return _follow_link, ("code", file, value.__qualname__, len(self.kept) - 1)
-        if isinstance(value, type | FunctionType | ModuleType | Shared):
-            self.kept.append(value.value if isinstance(value, Shared) else value)
-            return _follow_link, ("kept", len(self.kept) - 1)
-        link = self.packer.link_to(value)
-        return NotImplemented if link is None else (_follow_link, link)
+class Request(NamedTuple):
+    value: Any
+    lapses_at: tuple[int, Phase]  # A tick, and a point in it.
 
 
-class _Unpickler(pickle.Unpickler):
-    def __init__(self, packed: Packed, packer: Packer) -> None:
-        super().__init__(io.BytesIO(packed.data))
-        self.packed = packed
-        self.packer = packer
+class Event(NamedTuple):
+    """Something that happened on a tick."""
 
-    def find_class(self, module: str, name: str) -> Any:
-        if (module, name) == (__name__, _follow_link.__name__):
-            return self._follow
-        return super().find_class(module, name)
-
-    def _follow(self, kind: str, *link: Any) -> object:
-        if kind == "kept":
-            return self.packed.kept[link[0]]
-        if kind == "code":
-            file, name, index = link
-            try:
-                return attrgetter(name)(sys.modules[f"{self.packer.package}.{file}"])
-            except (AttributeError, KeyError):  # It has no such name now, so the old one serves.
-                return self.packed.kept[index]
-        return self.packer.follow(kind, *link)
+    name: str
+    detail: Any = None  # A jump's footing, a landing's speed or a death's cause.
 
 
-def is_helper(value: object) -> bool:
-    """Say whether a value is an object of the user's own, or a timer, with state inside it."""
-    own = type(value).__module__.startswith(PACKAGE_PREFIX) and not isinstance(value, Enum | tuple)
-    # A module in another's state is a reference to it. It has a seat, and its own state.
-    has_state = hasattr(value, "__dict__") and "_seat" not in vars(value)
-    return (own or isinstance(value, Timer | MovementMode)) and has_state
+class ControllerState(Record):
+    """A controller's whole state, apart from its body's and its modules' own attributes."""
 
+    # Input
+    command: Command = IDLE
+    pressed: frozenset[str] = frozenset()
+    released: frozenset[str] = frozenset()
+    pressed_at: Mapping[str, int] = NOTHING  # The tick of each press that is not yet consumed.
 
-def merge(first: dict[str, Any], current: dict[str, Any], fresh: dict[str, Any]) -> dict[str, Any]:
-    """Return the `current` state, but with what is new or was never changed taken from `fresh`.
+    # The mode
+    mode: str = WALK
+    entered_at: int = 0
+    must_enter: bool = False  # Its `enter` has yet to run.
+    traits: Traits = WALK_TRAITS
+    requests: Mapping[RequestKey, Request] = NOTHING
 
-    >>> merge({"a": 1, "b": 1}, {"a": 1, "b": 5}, {"a": 2, "b": 2, "c": 2})
-    {'a': 2, 'b': 5, 'c': 2}
-    """
-    return _merge(first, current, fresh, set())
+    # Core walk and core jump
+    facing: Point = (1.0, 0.0)
+    target: Point | None = None  # Core walk's, if it steered on this tick.
+    stood_at: int | None = None  # The last tick on the ground, until a jump spends it.
+    air_jumps_used: int = 0
+    launched_at: int | None = None  # When an arc began that the button still shapes.
+    let_go: bool = False
 
-
-def _merge(
-    first: dict[str, Any], current: dict[str, Any], fresh: dict[str, Any], seen: set[int]
-) -> dict[str, Any]:
-    merged = dict(fresh)
-    for name, value in current.items():
-        if name in first and _same(first[name], value, set()):
-            continue
-        merged[name] = value
-        if is_helper(value) and type(fresh.get(name)) is type(value) and id(value) not in seen:
-            was = vars(first[name]) if type(first.get(name)) is type(value) else {}
-            inside = _merge(was, vars(value), vars(fresh[name]), seen | {id(value)})
-            vars(value).clear()
-            vars(value).update(inside)
-    return merged
-
-
-def _same(a: Any, b: Any, seen: set[int]) -> bool:
-    if a is b or id(a) in seen:
-        return True
-    if type(a) is not type(b):
-        return False
-    if is_helper(a):
-        return _same(vars(a), vars(b), seen | {id(a)})
-    if isinstance(a, dict):
-        return a.keys() == b.keys() and all(_same(a[key], b[key], seen | {id(a)}) for key in a)
-    if isinstance(a, list | tuple):
-        inner = seen | {id(a)}
-        return len(a) == len(b) and all(_same(x, y, inner) for x, y in zip(a, b, strict=True))
-    return (a == b) is True
+    # What the last tick reported, and what this one has so far.
+    watches: Mapping[str, Any] = NOTHING
+    events: tuple[Event, ...] = ()
+    new_events: tuple[Event, ...] = ()
+    rumble: tuple[float, float] | None = None  # A strength, and seconds.
+    new_rumble: tuple[float, float] | None = None

@@ -17,28 +17,28 @@ class Timer:
 
     def __init__(self) -> None:
         self._clock = running_clock.get()
-        self._start = self._end = 0
+        self._span = 0, 0  # The tick on which it started, and the first on which it is over.
 
     def start(self, seconds: float) -> None:
         self._clock = self._clock or running_clock.get()
         if self._clock is None:
             raise RuntimeError("a Timer runs only as part of a module")
-        self._start = self._clock.tick
-        self._end = self._start + self._clock.ticks(seconds)
+        self._span = self._clock.tick, self._clock.tick + self._clock.ticks(seconds)
 
     def stop(self) -> None:
-        self._start = self._end = 0
+        self._span = 0, 0
 
     @property
     def running(self) -> bool:
-        return self._clock is not None and self._clock.tick < self._end
+        return self._clock is not None and self._clock.tick < self._span[1]
 
     @property
     def progress(self) -> float:
         """From 0 when started to 1 when it is not running."""
         if self._clock is None or not self.running:
             return 1.0
-        return (self._clock.tick - self._start) / (self._end - self._start)
+        start, end = self._span
+        return (self._clock.tick - start) / (end - start)
 
     def __deepcopy__(self, memo: object) -> Timer:
         twin = copy.copy(self)

@@ -1,40 +1,35 @@
 """Core walk: steer the planar velocity towards a target, no faster than the caps allow."""
 
-from __future__ import annotations
-
 from math import hypot, inf
-from typing import TYPE_CHECKING
 
 from sandbox.levels.model import Point
 from sandbox.motor.config import WalkConfig
-
-if TYPE_CHECKING:
-    from sandbox.motor.engine import Engine
+from sandbox.motor.core import MotorCore
 
 
-def core_walk(engine: Engine, dt: float) -> None:
-    mover, config = engine.mover, engine.settings()
+def core_walk(core: MotorCore, dt: float) -> None:
+    body, config = core.body_state, core.config
     walk = config.walk
 
     # The target is the stick times a speed.
-    wish_x, wish_y = engine.wish()
-    speed = walk.sprint_speed if engine.input.held("sprint") else walk.speed
-    if not mover.grounded and config.jump.enabled:
+    wish_x, wish_y = core.wish()
+    speed = walk.sprint_speed if core.input.held("sprint") else walk.speed
+    if not body.grounded and config.jump.enabled:
         speed *= walk.air_control
-    engine.target = target = wish_x * speed, wish_y * speed
+    core.state.target = target = wish_x * speed, wish_y * speed
 
     # Cover accel_lerp of the way there, within the acceleration caps.
-    velocity = mover.vx, mover.vy
+    velocity = body.vx, body.vy
     if velocity != target:
-        friction = mover.ground_friction() if mover.grounded else None
-        mover.vx, mover.vy = steer(velocity, target, walk, friction, dt)
-    if walk.slope_pull and mover.vx and mover.grounded and (ground := mover.ground()):
-        mover.vx += walk.slope_pull * ground.normal.x * dt
+        friction = body.ground_friction() if body.grounded else None
+        body.vx, body.vy = steer(velocity, target, walk, friction, dt)
+    if walk.slope_pull and body.vx and body.grounded and (ground := core.senses.ground):
+        body.vx += walk.slope_pull * ground.normal.x * dt
 
-    if engine.steers_locally:
-        engine.face(*engine.input.aim)
-    elif (wish_x, wish_y) != engine.facing:
-        engine.face(wish_x, wish_y)
+    if core.steers_locally:
+        core.face(*core.input.aim)
+    elif (wish_x, wish_y) != core.state.facing:
+        core.face(wish_x, wish_y)
 
 
 def smoothing(accel_lerp: float, dt: float) -> float:

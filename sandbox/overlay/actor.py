@@ -3,7 +3,6 @@
 import pygame
 from pymunk import Vec2d
 
-from sandbox.motor.engine import Engine
 from sandbox.motor.pen import RISE
 from sandbox.overlay import vectors
 from sandbox.overlay.camera import Camera
@@ -11,20 +10,20 @@ from sandbox.overlay.canvas import Canvas
 from sandbox.overlay.figure import Figure
 from sandbox.overlay.strokes import draw_gauge, draw_stroke
 from sandbox.overlay.theme import ModeColors
+from sandbox.simulation.player import Player
 
 
 class Actor:
-    def __init__(self, engine: Engine) -> None:
-        self.engine = engine
-        self.figure = Figure(engine)
-        self.trail = vectors.Trail(engine.clock.rate)
+    def __init__(self, player: Player) -> None:
+        self.player = player
+        self.figure = Figure(player)
+        self.trail = vectors.Trail(player.clock.rate)
         self.at, self.z = Vec2d.zero(), 0.0  # Where it is drawn.
         self.respawns = 0
         self._before = self._after = self._place()
 
     def _place(self) -> tuple[float, float, float]:
-        mover = self.engine.mover
-        return mover.x, mover.y, mover.z
+        return *self.player.motor.position, self.player.motor.elevation
 
     def notice_tick(self, respawns: int) -> None:
         if respawns != self.respawns:
@@ -32,7 +31,7 @@ class Actor:
             self.notice_jump_cut()
         self._before, self._after = self._after, self._place()
         self.figure.notice_tick()
-        self.trail.extend(self.engine)
+        self.trail.extend(self.player)
 
     def notice_jump_cut(self) -> None:
         """It is somewhere else, and did not travel there."""
@@ -48,16 +47,16 @@ class Actor:
     ) -> tuple[list[vectors.Label], pygame.Rect]:
         """Draw the trail, the arrows and the collider. Return their labels, and its rectangle."""
         along = self.trail.draw(canvas, camera, colors, self.at + Vec2d(0, self.z * RISE))
-        labels = vectors.draw_vectors(canvas, camera, self.engine, self.shift) + along
-        return labels, vectors.draw_collider(canvas, camera, self.engine, self.at)
+        labels = vectors.draw_vectors(canvas, camera, self.player, self.shift) + along
+        return labels, vectors.draw_collider(canvas, camera, self.player, self.at)
 
     def draw_strokes(self, canvas: Canvas, camera: Camera, colors: ModeColors) -> list[pygame.Rect]:
         """Draw what its modules draw, and return the places that labels must keep clear of."""
         taken: list[pygame.Rect] = []
         x, y = camera.to_screen(self.middle + Vec2d(0, self.size * 0.6))
-        for name, strokes in self.engine.draw().items():
+        for name, strokes in self.player.draw().items():
             for stroke in strokes:
-                color, motor = colors[name], self.engine.motor
+                color, motor = colors[name], self.player.motor
                 if stroke.kind == "gauge":
                     taken.append(draw_gauge(canvas, (x, y), stroke, color))
                     y -= taken[-1].height + canvas.px(3)
@@ -68,16 +67,16 @@ class Actor:
     @property
     def shift(self) -> Vec2d:
         """From where it is to where it is drawn."""
-        return self.at - self.engine.motor.position
+        return self.at - self.player.motor.position
 
     @property
     def middle(self) -> Vec2d:
         """Where its middle is seen."""
-        engine = self.engine
-        rise = engine.config.body.height / 2 if engine.side_view else max(self.z, 0) * RISE
+        player = self.player
+        rise = player.motor.config.body.height / 2 if player.side_view else max(self.z, 0) * RISE
         return self.at + Vec2d(0, rise)
 
     @property
     def size(self) -> float:
-        body = self.engine.config.body
-        return max(body.height, body.width) if self.engine.side_view else 2.6 * body.width
+        body = self.player.motor.config.body
+        return max(body.height, body.width) if self.player.side_view else 2.6 * body.width

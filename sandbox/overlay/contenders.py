@@ -5,11 +5,11 @@ from functools import partial
 
 import pygame
 
-from sandbox.motor.arbitration import Verdict, modifier_verdicts
+from sandbox.motor.verdict import Verdict
 from sandbox.overlay import theme
 from sandbox.overlay.canvas import Canvas
 from sandbox.overlay.theme import ModeColors
-from sandbox.simulation.session import Session
+from sandbox.simulation.player import Player
 from sandbox.simulation.timeline import Turn
 
 WIDTH = 430
@@ -24,9 +24,11 @@ _VERDICT_COLORS = {
 class ContendersPanel:
     """A box switches a module on or off, - and + change its priority, and its name tunes it."""
 
-    def __init__(self, session: Session, colors: ModeColors, tune: Callable[[str], None]) -> None:
+    def __init__(
+        self, colors: ModeColors, tune: Callable[[str], None], edit: Callable[[str, object], None]
+    ) -> None:
         self.rect = pygame.Rect()
-        self._session = session
+        self._edit = edit
         self._colors = colors
         self._tune = tune
         self._buttons: list[tuple[pygame.Rect, Callable[[], None]]] = []
@@ -45,13 +47,22 @@ class ContendersPanel:
             next((act for rect, act in self._buttons if rect.collidepoint(inside)), lambda: None)()
         return event.type in (pygame.MOUSEWHEEL, pygame.MOUSEBUTTONDOWN)
 
-    def draw(self, canvas: Canvas, area: pygame.Rect, editing: bool, past: Turn | None) -> None:
-        motor, px = self._session.engine.motor, canvas.px
+    def draw(
+        self,
+        canvas: Canvas,
+        area: pygame.Rect,
+        player: Player,
+        editing: bool = False,
+        past: Turn | None = None,
+        numbered: bool = False,
+    ) -> None:
+        self._player = player
+        motor, px = player.motor, canvas.px
         self._mode = past.outcome.mode if past else motor.mode_name
-        contenders, modifiers = motor.contenders, modifier_verdicts(self._session.engine.roster)
+        contenders, modifiers = motor.contenders, player.modifiers
         if past:  # As they were, whatever has been edited since.
             contenders, modifiers = past.contenders, past.modifiers
-        watches = list(self._session.engine.watches.items())[:6]
+        watches = list(player.record.watches.items())[:6]
         room = area.height - px(36 + 22 * len(watches))
         shown = (
             contenders,
@@ -71,8 +82,8 @@ class ContendersPanel:
         )
         canvas.box(self.rect, theme.PANEL, theme.RAISED, radius=10)
         canvas.surface.blit(self._image, self.rect)
-        if len(self._session.stage.playing) > 1:
-            who, at = f"P{self._session.engine.player + 1}", self.rect.move(-px(14), px(8)).topright
+        if numbered:
+            who, at = f"P{player.number + 1}", self.rect.move(-px(14), px(8)).topright
             canvas.text(who, at, 24, theme.ACCENT, "bold", "topright")
         left, right, y = (
             self.rect.x + px(14),
@@ -97,7 +108,7 @@ class ContendersPanel:
         editing: bool,
     ) -> pygame.Surface:
         image = pygame.Surface((round(WIDTH * scale), max(room, 1)), pygame.SRCALPHA)
-        canvas, motor = Canvas(image, scale), self._session.engine.motor
+        canvas, motor = Canvas(image, scale), self._player.motor
         px = canvas.px
         self._buttons = []
         canvas.text(
@@ -142,24 +153,24 @@ class ContendersPanel:
         in_control: bool,
     ) -> None:
         px, y = canvas.px, rect.centery
-        seat = self._session.engine.roster.seats.get(row.name)
+        module = self._player.modules.get(row.name)
         if in_control:
             canvas.box(
                 rect,
                 theme.mix(theme.PANEL, self._colors[row.name], 0.25),
                 radius=6,
             )
-        if seat:
+        if module:
             box = pygame.Rect(rect.x + px(8), y - px(7), px(15), px(15))
             canvas.box(box, theme.RAISED, theme.MUTED, radius=3)
-            if seat.enabled:
+            if module.enabled:
                 dip = box.x + px(6), box.y + px(11)
                 canvas.line((box.x + px(3), box.y + px(7)), dip, theme.TEXT)
                 canvas.line(dip, (box.x + px(12), box.y + px(3)), theme.TEXT)
             self._buttons.append(
                 (
                     box.inflate(px(8), px(8)),
-                    partial(self._set, row.name, "enabled", not seat.enabled),
+                    partial(self._set, row.name, "enabled", not module.enabled),
                 )
             )
             for sign, x, change in (("\u2212", 33, -1), ("+", 73, 1)) if editing else ():
@@ -188,8 +199,7 @@ class ContendersPanel:
         canvas.text(row.reason or "", (reason_x, y), 14, theme.MUTED, width=rect.right - reason_x)
 
     def _set(self, name: str, key: str, value: object) -> None:
-        self._session.character.remember()
-        self._session.edit(f"modules.{name}.{key}", value)
+        self._edit(f"modules.{name}.{key}", value)
 
 
 def _watched(value: object) -> str:

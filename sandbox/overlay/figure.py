@@ -8,13 +8,14 @@ import pygame
 from pymunk import Vec2d
 
 from sandbox.levels.model import Point
-from sandbox.motor.engine import Engine
 from sandbox.motor.pen import RISE
+from sandbox.motor.traits import FEELS_GRAVITY
 from sandbox.overlay import theme
 from sandbox.overlay.camera import Camera
 from sandbox.overlay.canvas import Canvas
 from sandbox.overlay.poses import Motion, Pose, choose_pose
 from sandbox.overlay.theme import Color, mix
+from sandbox.simulation.player import Player
 
 _SHELLS: tuple[Color, ...] = (240, 244, 252), (130, 200, 255), (255, 150, 190), (170, 240, 130)
 _VISOR: Color = 24, 32, 52
@@ -31,9 +32,9 @@ class _Puff:
 
 
 class Figure:
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
-        self.shell = _SHELLS[engine.player % len(_SHELLS)]
+    def __init__(self, player: Player) -> None:
+        self._player = player
+        self.shell = _SHELLS[player.number % len(_SHELLS)]
         self._pose = Pose()
         self._time = self._stride = self._stretch = self._angle = self._dust_due = 0.0
         self._heading = 0.0  # Radians; from the side, 0 or pi.
@@ -44,20 +45,22 @@ class Figure:
 
     def notice_tick(self) -> None:
         """Catch take-offs and landings, which a frame could miss."""
-        mover = self._engine.mover
-        if mover.landing_speed > 3 and not self._was_grounded:
-            self._stretch = -min(mover.landing_speed / 60, 0.32)
-            self._kick_dust(int(min(mover.landing_speed, 20) / 2), 2.6)
-        elif self._was_grounded and not mover.grounded and mover.vertical > 3:
+        motor, landing_speed = self._player.motor, self._player.record.detail_of("land") or 0.0
+        if landing_speed > 3:
+            self._stretch = -min(landing_speed / 60, 0.32)
+            self._kick_dust(int(min(landing_speed, 20) / 2), 2.6)
+        elif self._was_grounded and not motor.grounded and motor.vertical_speed > 3:
             self._stretch = 0.22
             self._kick_dust(4, 1.4)
-        self._was_grounded = mover.grounded
+        self._was_grounded = motor.grounded
 
     def animate(self, dt: float, pace: float) -> None:
         """Game time runs at `pace`. Poses still ease into place when it stands still."""
-        engine = self._engine
-        motor, mover = engine.motor, engine.mover
-        speed = motor.velocity.length if mover.weightless else motor.planar_velocity.length
+        player = self._player
+        motor = player.motor
+        speed = (
+            motor.planar_velocity if motor.category in FEELS_GRAVITY else motor.velocity
+        ).length
         self._time += dt * pace
         self._stride += dt * pace * min(4 + 1.7 * speed, 22) * (speed > 0.05)
         motion = Motion(motor.state, speed, self._stride, self._time)
@@ -65,10 +68,10 @@ class Figure:
         ease = 1 - math.exp(-26 * dt)
         self._pose = Pose(*(a + (b - a) * ease for a, b in zip(self._pose, wanted, strict=True)))
         self._squat += (
-            min(max(2 - 2 * mover.height / engine.config.body.height, 0), 1.2) - self._squat
+            min(max(2 - 2 * motor.height / player.motor.config.body.height, 0), 1.2) - self._squat
         ) * ease
         self._heading += math.remainder(motor.facing.angle - self._heading, math.tau) * ease
-        self._angle += math.remainder(engine.granted.pose_angle - self._angle, 360) * ease
+        self._angle += math.remainder(player.record.pose_angle - self._angle, 360) * ease
         self._stretch *= math.exp(-11 * dt)
 
         self._dust_due += wanted.dust * dt * pace
@@ -81,13 +84,13 @@ class Figure:
         self._puffs = [puff for puff in self._puffs if puff.age < _PUFF_SECONDS]
 
     def _kick_dust(self, count: int, speed: float) -> None:
-        mover, spread = self._engine.mover, self._random.uniform
+        motor, spread = self._player.motor, self._random.uniform
         for _ in range(count):
             velocity = (
-                Vec2d(spread(-1, 1), spread(0.1 if self._engine.side_view else -1, 0.6)) * speed
+                Vec2d(spread(-1, 1), spread(0.1 if self._player.side_view else -1, 0.6)) * speed
             )
             self._puffs.append(
-                _Puff(Vec2d(mover.x, mover.y + mover.z * RISE) + velocity * 0.08, velocity)
+                _Puff(motor.position + Vec2d(0, motor.elevation * RISE) + velocity * 0.08, velocity)
             )
 
     def draw(
@@ -100,7 +103,7 @@ class Figure:
             canvas.circle(
                 camera.to_screen(puff.position), radius, mix(theme.MUTED, theme.SKY, life * 0.7)
             )
-        if self._engine.side_view:
+        if self._player.side_view:
             limbs = self._from_the_side(color)
         else:
             self._draw_shadow(canvas, camera, at, z)
@@ -127,8 +130,8 @@ class Figure:
             (head + Vec2d(0.15, 0.04), head + Vec2d(0.15, -0.01), 0.036, color),
             *_jointed(shoulder, hands[0], -0.28, 0.07, mix(color, self.shell, 0.55)),
         ]
-        size, tall = self._engine.config.body.height / 1.8, 1 + self._stretch
-        wide, middle = math.cos(self._heading) / tall, Vec2d(0, self._engine.mover.height / 2)
+        size, tall = self._player.motor.config.body.height / 1.8, 1 + self._stretch
+        wide, middle = math.cos(self._heading) / tall, Vec2d(0, self._player.motor.height / 2)
 
         def place(point: Vec2d) -> Vec2d:
             scaled = Vec2d(point.x * wide * size, point.y * tall * size)
@@ -169,7 +172,7 @@ class Figure:
         # Higher is nearer, and the bottom of a pit is far away.
         nearness = min(1 + 0.16 * z, 2) if z > 0 else max(1 + 0.8 * z, 0.1)
         size = (
-            self._engine.mover.width
+            self._player.record.width
             / 0.55
             * nearness
             * (1 - self._stretch / 2 - 0.15 * self._squat)
@@ -182,7 +185,7 @@ class Figure:
 
     def _draw_shadow(self, canvas: Canvas, camera: Camera, at: Point, z: float) -> None:
         if z >= 0:
-            radius = self._engine.mover.width / 2 * camera.zoom
+            radius = self._player.record.width / 2 * camera.zoom
             canvas.circle(camera.to_screen(at), radius * 1.25, (6, 8, 14))
             canvas.circle(
                 camera.to_screen(at), radius * 1.25, theme.mix(theme.SKY, theme.MUTED, 0.4), 1

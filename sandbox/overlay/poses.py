@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from sandbox.levels.model import Point
-from sandbox.motor.module import LocomotionCategory
+from sandbox.motor.traits import LocomotionCategory
 
 
 class Pose(NamedTuple):

@@ -8,7 +8,7 @@ from typing import Any
 import pygame
 
 from sandbox.files.problems import printable
-from sandbox.motor.roster import WALK
+from sandbox.motor.traits import WALK
 
 Color = tuple[int, int, int]
 

@@ -10,13 +10,13 @@ import pygame
 from pymunk import Vec2d
 
 from sandbox.levels.model import Point
-from sandbox.motor.engine import Engine
 from sandbox.motor.pen import RISE
 from sandbox.overlay import theme
 from sandbox.overlay.camera import Camera
 from sandbox.overlay.canvas import Canvas
 from sandbox.overlay.theme import Color, ModeColors
-from sandbox.simulation.stage import Outcome
+from sandbox.simulation.player import Player
+from sandbox.simulation.readout import Outcome
 
 LEAP = 3.0  # m in one tick: a respawn, which is not drawn as travel.
 _TRAIL_SECONDS = 3
@@ -36,9 +36,9 @@ class Trail:
     def __init__(self, tick_rate: int) -> None:
         self._points: deque[tuple[float, float, str]] = deque(maxlen=_TRAIL_SECONDS * tick_rate)
 
-    def extend(self, engine: Engine) -> None:
-        mover = engine.mover
-        self._points.append((mover.x, mover.y + mover.z * RISE, engine.motor.mode_name))
+    def extend(self, player: Player) -> None:
+        x, y, z, *_, mode = player.outcome()
+        self._points.append((x, y + z * RISE, mode))
 
     def retrace(self, path: Sequence[Outcome]) -> None:
         """Follow a path from its last respawn."""
@@ -65,9 +65,9 @@ class Trail:
         return labels[-5:] if len(labels) > 1 else []
 
 
-def draw_vectors(canvas: Canvas, camera: Camera, engine: Engine, shift: Vec2d) -> list[Label]:
+def draw_vectors(canvas: Canvas, camera: Camera, player: Player, shift: Vec2d) -> list[Label]:
     """Draw arrows and contacts, moved by `shift` to where the character is drawn between ticks."""
-    motor, labels = engine.motor, []
+    motor, labels = player.motor, []
     center = Vec2d(*camera.to_screen(motor.center + shift))
 
     def arrow(
@@ -86,7 +86,7 @@ def draw_vectors(canvas: Canvas, camera: Camera, engine: Engine, shift: Vec2d) -
 
     velocity, stick = motor.velocity, motor.input.move
     arrow(f"velocity {velocity.length:.1f}", center, velocity * _PIXELS_PER_SPEED, theme.GOOD, 4)
-    if target := Vec2d(*engine.target or (0, 0)):
+    if target := Vec2d(*player.record.target or (0, 0)):
         arrow(
             f"target {target.length:.1f}",
             beside(target, 20),
@@ -98,13 +98,13 @@ def draw_vectors(canvas: Canvas, camera: Camera, engine: Engine, shift: Vec2d) -
     arrow("stick", beside(stick, -20), stick / max(stick.length, 1) * 72, (255, 150, 210), 2)
     arrow(
         "facing",
-        beside(motor.facing, -40 if engine.side_view else 0),
+        beside(motor.facing, -40 if player.side_view else 0),
         motor.facing * 44,
         theme.TEXT,
         2,
     )
 
-    ground = motor.ground if engine.side_view else None
+    ground = motor.ground if player.side_view else None
     for name, contact in (("ground", ground), ("wall", motor.wall), ("ceiling", motor.ceiling)):
         if contact:
             point = Vec2d(*camera.to_screen(contact.point + shift))
@@ -113,7 +113,7 @@ def draw_vectors(canvas: Canvas, camera: Camera, engine: Engine, shift: Vec2d) -
             # The normal is drawn arriving from inside the surface, clear of the character.
             tail = point - normal * canvas.px(34)
             canvas.arrow(tail, point - normal * canvas.px(5), theme.WARNING, 2)
-            angle = f" {contact.angle:.0f}°" if engine.side_view else ""
+            angle = f" {contact.angle:.0f}°" if player.side_view else ""
             labels.append(Label(f"{name} normal{angle}", tail, -normal, theme.WARNING, point))
     return labels
 
@@ -121,12 +121,12 @@ def draw_vectors(canvas: Canvas, camera: Camera, engine: Engine, shift: Vec2d) -
 def draw_collider(
     canvas: Canvas,
     camera: Camera,
-    engine: Engine,
+    player: Player,
     at: Point,
     color: Color = (96, 110, 142),
     width: int = 1,
 ) -> pygame.Rect:
-    radius, spine, lift = engine.mover.probe.capsule
+    radius, spine, lift = player.record.capsule
     x, y = camera.to_screen((at[0], at[1] + lift + spine + radius))
     rect = pygame.Rect(
         x - radius * camera.zoom, y, 2 * radius * camera.zoom, (spine + 2 * radius) * camera.zoom

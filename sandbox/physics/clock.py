@@ -2,11 +2,21 @@
 
 import math
 
+from sandbox.files.problems import SandboxError
+
 SLOWEST_RATE, FASTEST_RATE = 30, 240  # Ticks a second.
 _FOREVER = 2**40  # ticks
 
 
+def check_tick_rate(rate: int) -> None:
+    if rate not in range(SLOWEST_RATE, FASTEST_RATE + 1):
+        span = f"from {SLOWEST_RATE} to {FASTEST_RATE}"
+        raise SandboxError(f"the tick rate must be a whole number {span}, not {rate}")
+
+
 class Clock:
+    """Owns the count of ticks. Whatever steps the world advances it."""
+
     __slots__ = ("dt", "rate", "tick")
 
     def __init__(self, rate: int) -> None:

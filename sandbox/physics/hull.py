@@ -9,16 +9,16 @@ This file and its callers in `physics` use plain floats. A `Vec2d` sum costs ten
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from sandbox.levels.polygons import Outline, bounds_of, corners, edges
-
-if TYPE_CHECKING:
-    from sandbox.physics.things import Thing
+from sandbox.physics.things import Thing
 
 # A move that goes no deeper than this is not a hit. It lets the capsule rest at no distance at
 # all from a floor and still cross the seam to the next tile without feeling it.
 SLOP = 1e-6  # m
+CEILING = -0.7  # Normals that point further down than this belong to ceilings.
+_CAPSULES_REMEMBERED = 8
 _TANGENT = 1e-10  # m: an approach smaller than this is rounding error.
 
 # Outward normal (x, y), the rounded face's distance along it, its start (x, y), and its length.
@@ -159,6 +159,19 @@ class Hull:
         x, y = x + dx * fraction, y + dy * fraction
         reach = math.hypot(x, y)
         return Hit(self, face, True, x / reach, y / reach, fraction, distance - self.radius)
+
+
+def hulls_of(thing: Thing, capsule: Capsule) -> list[Hull]:
+    """Return a hull for each convex part of a thing. They are kept until it moves."""
+    pose = thing.pose if thing.moves else None
+    known: tuple[object, list[Hull]] | None = thing.hull_cache.get(capsule)
+    if known is None or known[0] != pose:
+        if len(thing.hull_cache) >= _CAPSULES_REMEMBERED:
+            thing.hull_cache.clear()
+        radius = thing.blueprint.radius
+        hulls = [Hull(thing, thing.placed(part), radius, capsule) for part in thing.parts]
+        known = thing.hull_cache[capsule] = pose, hulls
+    return known[1]
 
 
 _AXES = ((0.0, -1.0), (1.0, 0.0), (0.0, 1.0), (-1.0, 0.0))

@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
 
 from sandbox.levels.model import Point
-from sandbox.physics.hull import SLOP, Capsule, Hit, Hull
+from sandbox.physics.hull import SLOP, Capsule, Hit, Hull, hulls_of
 from sandbox.physics.things import MovingThing, Thing
-
-if TYPE_CHECKING:
-    from sandbox.physics.world import World
+from sandbox.physics.world import World
 
 ONE_WAY_DEPTH = 0.005  # m: any deeper than this in a one-way solid is passing through it.
 MOVING_REACH = 1.0  # m around the capsule in which every moving thing is known.
@@ -44,8 +41,21 @@ class Probe:
 
     def with_capsule(self, capsule: Capsule) -> Probe:
         """Return a probe for another shape that is stopped by the same things."""
+        return self._other(capsule, self.ignored, self.clearance, self.walkable)
+
+    def like(
+        self, capsule: Capsule, ignored: frozenset[str], clearance: float, walkable: float
+    ) -> Probe:
+        """Return a probe that is set up in this way: this one if it is, since it has gathered."""
+        wanted = capsule, ignored, clearance, walkable
+        is_same = wanted == (self.capsule, self.ignored, self.clearance, self.walkable)
+        return self if is_same else self._other(*wanted)
+
+    def _other(
+        self, capsule: Capsule, ignored: frozenset[str], clearance: float, walkable: float
+    ) -> Probe:
         other = Probe(self.world, capsule)
-        other.ignored, other.clearance, other.walkable = self.ignored, self.clearance, self.walkable
+        other.ignored, other.clearance, other.walkable = ignored, clearance, walkable
         return other
 
     def forget(self) -> None:
@@ -73,7 +83,7 @@ class Probe:
             elif isinstance(thing, MovingThing):
                 self._roaming.append(thing)
             else:
-                self._fixed += thing.hulls(self.capsule)
+                self._fixed += hulls_of(thing, self.capsule)
         self._gather_moving()
 
     def passes(self, thing: Thing) -> bool:
@@ -98,7 +108,7 @@ class Probe:
             self.moving = [thing for thing in self._roaming if thing.is_near(*region)]
             props = self.world.props_within(*region)
             self.moving += [prop for prop in props if not self.passes(prop)]
-            self.hulls = self._fixed + [h for t in self.moving for h in t.hulls(self.capsule)]
+            self.hulls = self._fixed + [h for t in self.moving for h in hulls_of(t, self.capsule)]
 
     def cast(
         self, x: float, y: float, dx: float, dy: float, through: tuple[Thing, ...] = ()

@@ -2,12 +2,11 @@
 
 import math
 
-from pymunk import Vec2d
-
-from sandbox.levels.model import Point, View
-from sandbox.physics.hull import SLOP, Capsule, Hit
+from sandbox.levels.model import Point
+from sandbox.physics.contacts import Contact, contact_with
+from sandbox.physics.hull import SLOP, Capsule, Hit, hulls_of
 from sandbox.physics.probe import Probe
-from sandbox.physics.things import Contact, Thing
+from sandbox.physics.things import Thing
 from sandbox.physics.world import World
 
 # A ray is a hair thick, so that it cannot slip down the seam between two tiles, and raised by
@@ -19,19 +18,6 @@ _RAY_STRIDE = 16.0  # m gathered at a time, so that a long ray costs only as far
 _BURIED = 1e-3  # m
 
 
-def contact(world: World, thing: Thing, point: Point, normal: Point) -> Contact:
-    nx, ny = normal
-    vx, vy = thing.velocity_at(*point)
-    angle = 90.0
-    if world.view is View.SIDE:
-        angle = math.degrees(math.atan2(abs(nx), ny))
-        if ny > 0:
-            vx, vy = vx + ny * thing.conveyor[0], vy - nx * thing.conveyor[0]
-    return Contact(
-        Vec2d(*point), Vec2d(nx, ny), angle, thing.friction, thing.tags, Vec2d(vx, vy), thing
-    )
-
-
 def raycast(rules: Probe, origin: Point, direction: Point, distance: float) -> Contact | None:
     """Return the first surface along a unit `direction` that would stop the probe `rules`.
 
@@ -40,7 +26,7 @@ def raycast(rules: Probe, origin: Point, direction: Point, distance: float) -> C
     probe, world = rules.with_capsule(RAY), rules.world
     (x, y), (ux, uy) = origin, direction
     if buried := probe.overlaps(x, y, _BURIED):
-        return contact(world, buried[0].hull.thing, origin, (-ux, -uy))
+        return contact_with(buried[0].hull.thing, origin, (-ux, -uy), world.side_view)
     distance = min(distance, _farthest(world, x, y))
     travelled = 0.0
     while travelled < distance:
@@ -48,7 +34,8 @@ def raycast(rules: Probe, origin: Point, direction: Point, distance: float) -> C
         if hit := probe.cast(x + ux * travelled, y + uy * travelled, ux * stride, uy * stride):
             travelled += stride * hit.fraction + _hair_error(hit, ux, uy)
             point = x + ux * travelled, y + uy * travelled
-            return contact(world, hit.hull.thing, point, hit.face_normal() or (hit.nx, hit.ny))
+            normal = hit.face_normal() or (hit.nx, hit.ny)
+            return contact_with(hit.hull.thing, point, normal, world.side_view)
         travelled += stride
     return None
 
@@ -70,7 +57,7 @@ def nearest(world: World, tag: str, x: float, y: float, within: float) -> Thing 
     best, least = None, within
     for thing in (*world.fixtures_within(*region), *world.props_within(*region)):
         if tag in thing.tags:
-            distance = min(hull.survey(x, y).gap for hull in thing.hulls(_POINT))
+            distance = min(hull.survey(x, y).gap for hull in hulls_of(thing, _POINT))
             if distance < least or (best is None and distance == least):
                 best, least = thing, distance
     return best

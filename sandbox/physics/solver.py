@@ -9,7 +9,6 @@ from __future__ import annotations
 import math
 import pickle
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 import pymunk
 from pymunk import Vec2d
@@ -18,14 +17,12 @@ from pymunk.space import SolverMode
 from sandbox.levels.model import Point, View
 from sandbox.levels.polygons import signed_area
 from sandbox.physics import shapes
-from sandbox.physics.encounters import Characters, Encounters
+from sandbox.physics.coupling import Characters, PropCoupling
 from sandbox.physics.hull import Capsule
 from sandbox.physics.probe import Probe
 from sandbox.physics.things import Platform, Prop, PropMotion, Thing
 from sandbox.physics.units import Units
-
-if TYPE_CHECKING:
-    from sandbox.physics.world import World
+from sandbox.physics.world import World, floor_zone
 
 _ROAM = 1.0  # m that a prop may travel before the solids around it are gathered again.
 _STILL = 2e-3  # m/s
@@ -47,20 +44,23 @@ class _Scene:
     still_for: float = 0.0
 
 
-class Solver(Encounters):
-    def __init__(self, world: World) -> None:
+class Solver(PropCoupling):
+    def __init__(self, world: World, things: list[Thing], gravity: float) -> None:
         self._world = world
+        self._things = things
+        self._props = [thing for thing in things if isinstance(thing, Prop)]
+        self._gravity = gravity
         super().__init__(world.clock, world.view is View.SIDE, Units())
         self.frozen: bytes | None = None  # A copy of the space, until the space next changes.
         space = pymunk.Space()
         space.solver_mode = SolverMode.BASELINE  # The default is due to change, and the bits too.
-        space.gravity = 0.0, -world.level.gravity if self._side_view else 0.0
+        space.gravity = 0.0, -gravity if self._side_view else 0.0
         space.iterations = 60  # Enough to pass 70 kg through a 2 kg crate to the floor.
         space.collision_slop = shapes.SOLVER_SLOP
         space.collision_bias = 0.7**60
         shapes.add_collision_rules(space)
         self._scene = _Scene(space)
-        for prop in world.props:
+        for prop in self._props:
             if not prop.gone:
                 self._add_prop(prop)
         self.awake = bool(self._scene.props)
@@ -102,7 +102,7 @@ class Solver(Encounters):
         return self._scene.props[prop.index]
 
     def _drag(self, prop: Thing) -> float:
-        return min(prop.friction, 1.0) * self._world.level.gravity
+        return min(prop.friction, 1.0) * self._gravity
 
     def _is_shove(self, arbiter: pymunk.Arbiter) -> bool:
         character, other = arbiter.shapes
@@ -110,7 +110,7 @@ class Solver(Encounters):
         return is_beside and bool(arbiter.total_impulse)
 
     def is_rammed(self, prop: Thing, towards: Point) -> bool:
-        things = self._world.things
+        things = self._things
         if prop.gone or not any(things[index].moves for index in self._scene.solids):
             return False
         return super().is_rammed(prop, towards)
@@ -123,11 +123,11 @@ class Solver(Encounters):
     def step(self) -> None:
         world, scene = self._world, self._scene
         self.frozen = None
-        props = [prop for prop in world.props if not prop.gone]
+        props = [prop for prop in self._props if not prop.gone]
         for prop in props:
             self._prepare(prop, scene.props[prop.index])
         for index, body in scene.solids.items():
-            if isinstance(platform := world.things[index], Platform):
+            if isinstance(platform := self._things[index], Platform):
                 self._drive(platform, body)
         scene.space.step(world.clock.dt)
         fastest = max([self._read_back(prop, scene.props[prop.index]) for prop in props], default=0)
@@ -173,7 +173,7 @@ class Solver(Encounters):
             dx, dy = body.velocity * self._world.clock.dt
             probe = Probe(self._world, Capsule(0.9 * thickness, 0.0, 0.0))
             probe.clearance = _LOW_SOLID
-            hit = probe.cast(*prop.pose[:2], dx, dy, tuple(self._world.props))
+            hit = probe.cast(*prop.pose[:2], dx, dy, tuple(self._props))
             if hit and not hit.hull.thing.moves:
                 body.position -= (
                     Vec2d(hit.nx, hit.ny) * (dx * hit.nx + dy * hit.ny) * (1 - hit.fraction)
@@ -197,7 +197,7 @@ class Solver(Encounters):
                 scene.solids[zone.index].velocity = zone.conveyor
                 scene.space.add(scene.solids[zone.index])
             floor = scene.solids[zone.index]
-        grip = prop.friction * (1.0 if zone is None else zone.friction) * self._world.level.gravity
+        grip = prop.friction * (1.0 if zone is None else zone.friction) * self._gravity
         slide = pymunk.PivotJoint(floor, body, (0, 0), (0, 0))
         twist = pymunk.GearJoint(floor, body, 0.0, 1.0)
         slide.max_bias = twist.max_bias = 0.0
@@ -211,14 +211,14 @@ class Solver(Encounters):
         for thing in self._world.fixtures_within(x, y, x, y):
             if not thing.is_zone and thing.top <= _LOW_SOLID and thing.contains(x, y):
                 return thing
-        return self._world.floor_zone(x, y)
+        return floor_zone(self._world.fixtures_within(x, y, x, y), x, y)
 
     def _read_back(self, prop: Prop, body: pymunk.Body) -> float:
         """Copy a prop's motion out of the space, and return the speed of its fastest point."""
         (x, y), velocity, spin = body.position, body.velocity, body.angular_velocity
         prop.motion = PropMotion((x, y, body.angle), prop.pose, velocity, spin)
         floor, joints = self._scene.floors.get(prop.index, (None, []))
-        in_pit = floor is not None and "pit" in self._world.things[floor].tags
+        in_pit = floor is not None and "pit" in self._things[floor].tags
         if in_pit or not y > self._world.lost_below:
             prop.motion = PropMotion(prop.last_pose, prop.last_pose, gone=True)
             self._scene.space.remove(*joints, *body.shapes, body)

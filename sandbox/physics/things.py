@@ -1,4 +1,4 @@
-"""The solids, props and zones of a running level, and what a character learns by touching them."""
+"""The solids, props and zones of a running level."""
 
 from __future__ import annotations
 
@@ -14,11 +14,10 @@ from pymunk import Vec2d
 from sandbox.levels.model import Blueprint, Bounds, Point
 from sandbox.levels.polygons import Outline, bounds_of, centroid, contains, convex_parts
 from sandbox.physics.clock import Clock
-from sandbox.physics.hull import Capsule, Hull
 
 Pose = tuple[float, float, float]  # The centroid's x and y, and an angle in radians.
 
-_CAPSULES_REMEMBERED = 8
+ThingId = Hashable  # It stays the same through rewinds and through edits to the rest of the level.
 
 
 class Thing:
@@ -29,9 +28,10 @@ class Thing:
     gone = False
     default_friction = 1.0
 
-    def __init__(self, blueprint: Blueprint, index: int) -> None:
+    def __init__(self, blueprint: Blueprint, id: ThingId, index: int) -> None:
         self.blueprint = blueprint
-        self.index = index
+        self.id = id
+        self.index = index  # Its place in the level's order, which breaks ties.
         self.name = blueprint.name
         self.tags = blueprint.tags
         self.top = blueprint.top
@@ -39,7 +39,7 @@ class Thing:
         self.one_way = "one_way" in blueprint.tags
         self.conveyor = blueprint.conveyor
         self.friction = self.default_friction if blueprint.friction is None else blueprint.friction
-        self._hulls: dict[Capsule, list[Hull]] = {}
+        self.hull_cache: dict[Hashable, Any] = {}  # For `hull.hulls_of` alone.
 
     def __repr__(self) -> str:
         return f"<{self.blueprint.kind} {self.name or self.index}>"
@@ -60,11 +60,6 @@ class Thing:
         """Return a point that starts at `point` and rides this thing from then on."""
         x, y, angle = self.pose
         return Anchor(self, Vec2d(point[0] - x, point[1] - y).rotated(-angle))
-
-    @property
-    def identity(self) -> Hashable:
-        """What makes this the same thing after the level has been edited."""
-        return self.blueprint.kind, self.name or self.blueprint.points
 
     @cached_property
     def shapes_floor(self) -> bool:
@@ -100,16 +95,6 @@ class Thing:
             return math.dist(self.outline[0], (x, y)) <= self.blueprint.radius
         return contains(self.outline, x, y)
 
-    def hulls(self, capsule: Capsule) -> list[Hull]:
-        hulls = self._hulls.get(capsule)
-        if hulls is None:
-            if len(self._hulls) >= _CAPSULES_REMEMBERED:
-                self._hulls.clear()
-            radius = self.blueprint.radius
-            hulls = [Hull(self, self.placed(part), radius, capsule) for part in self.parts]
-            self._hulls[capsule] = hulls
-        return hulls
-
     def placed(self, points: Outline, pose: Pose | None = None) -> Outline:
         """Move points from where the level drew them to the thing's pose, or to another."""
         return points
@@ -131,10 +116,9 @@ class MovingThing(Thing):
 
     moves = True
 
-    def __init__(self, blueprint: Blueprint, index: int) -> None:
-        super().__init__(blueprint, index)
+    def __init__(self, blueprint: Blueprint, id: ThingId, index: int) -> None:
+        super().__init__(blueprint, id, index)
         self.reach = blueprint.radius + max(math.dist(p, self.home[:2]) for p in blueprint.points)
-        self._hulls_pose = self.home
 
     @property
     def last_pose(self) -> Pose:
@@ -149,12 +133,6 @@ class MovingThing(Thing):
         (x, y, _), (last_x, last_y, _) = self.pose, self.last_pose
         reach = self.reach + abs(x - last_x) + abs(y - last_y)
         return left - reach < x < right + reach and bottom - reach < y < top + reach
-
-    def hulls(self, capsule: Capsule) -> list[Hull]:
-        if self._hulls_pose != self.pose:
-            self._hulls_pose = self.pose
-            self._hulls.clear()
-        return super().hulls(capsule)
 
     def placed(self, points: Outline, pose: Pose | None = None) -> Outline:
         return _carried(points, self.home, pose or self.pose)
@@ -193,8 +171,8 @@ class ClockedThing(MovingThing):
 class Platform(ClockedThing):
     """A solid that follows a path or spins. Its pose depends on the time alone."""
 
-    def __init__(self, blueprint: Blueprint, index: int, clock: Clock) -> None:
-        super().__init__(blueprint, index)
+    def __init__(self, blueprint: Blueprint, id: ThingId, index: int, clock: Clock) -> None:
+        super().__init__(blueprint, id, index)
         self._clock = clock
         self._path = blueprint.path or ((0.0, 0.0),)
         legs = map(math.dist, self._path, self._path[1:])
@@ -246,8 +224,8 @@ class Prop(MovingThing):
     is_prop = True
     default_friction = 0.6
 
-    def __init__(self, blueprint: Blueprint, index: int) -> None:
-        super().__init__(blueprint, index)
+    def __init__(self, blueprint: Blueprint, id: ThingId, index: int) -> None:
+        super().__init__(blueprint, id, index)
         self.motion = PropMotion(self.home, self.home)
 
     @property
@@ -340,13 +318,6 @@ class Anchor:
         return f"Anchor({self.position.x:g}, {self.position.y:g})"
 
 
-class Contact(NamedTuple):
-    """A surface that was touched, or struck by a ray."""
-
-    point: Vec2d
-    normal: Vec2d
-    angle: float  # Degrees from level: 0 for a floor, 90 for a wall, 180 for a ceiling.
-    friction: float
-    tags: frozenset[str]
-    velocity: Vec2d
-    thing: Thing | None  # None only for the open floor of the top-down view.
+def moved_anchor(anchor: Anchor, thing: Thing) -> Anchor:
+    """Return the same point on another world's copy of the anchor's thing."""
+    return Anchor(thing, anchor._offset)

@@ -1,59 +1,49 @@
 """Moving in the top-down view: a circle on a floor, with real height above it."""
 
-from __future__ import annotations
-
 import math
-from collections.abc import Container
 
-from pymunk import Vec2d
-
-from sandbox.levels.model import Point
-from sandbox.physics.hull import SLOP, Capsule, Hit
-from sandbox.physics.mover import PASSES, Mover, slide
-from sandbox.physics.things import Contact, Thing
+from sandbox.physics.collider import PASSES, slide
+from sandbox.physics.hull import SLOP, Hit
+from sandbox.physics.mover import MOST_STRIDES, RESTING, Mover
+from sandbox.physics.rules import Fall
+from sandbox.physics.things import Thing
 from sandbox.physics.world import floor_zone
-
-_UP = Vec2d(0.0, 1.0)  # The floor's normal, as it would be from the side.
-_RESTING = 1e-4  # m
-_MOST_STRIDES = 32
 
 
 class TopDownMover(Mover):
-    """`support` is the low solid or the special zone underfoot, or None on the open floor."""
+    """Slides a body over the floor, and keeps its height above low solids and pits."""
 
-    def capsule_for(self, width: float, height: float) -> Capsule:
-        return Capsule(width / 2, spine=0.0, lift=0.0)
-
-    def move(self, sag: float, gain: float) -> None:
-        self.landing_speed = 0.0
-        if self.vertical > 0:
-            self.leave_ground()
-        dx, dy = self.vx + self.carry_x, self.vy + self.carry_y
-        if self.grounded and self.support is not None:
-            dx, dy = dx + self.support.conveyor[0], dy + self.support.conveyor[1]
+    def _move(self, fall: Fall) -> None:
+        body = self.state
+        carry_x, carry_y = body.rules.carry
+        if body.vertical > 0:
+            body.leave_ground()
+        dx, dy = body.vx + carry_x, body.vy + carry_y
+        if body.grounded and body.support is not None:
+            dx, dy = dx + body.support.conveyor[0], dy + body.support.conveyor[1]
         dx, dy = dx * self.dt, dy * self.dt
-        if taut := self.rope and self._restrain(dx, dy):
-            (dx, dy), (self.vx, self.vy) = taut
-        goal = self.x + dx, self.y + dy
+        if taut := body.rules.rope and self.restrain(dx, dy):
+            (dx, dy), (body.vx, body.vy) = taut
+        goal = body.x + dx, body.y + dy
 
-        was_grounded = self.grounded
+        was_grounded = body.grounded
         # Short strides find every pit and low wall, however fast the body goes.
-        strides = min(int(math.hypot(dx, dy) / self.probe.capsule.radius) + 1, _MOST_STRIDES)
+        strides = min(int(math.hypot(dx, dy) / body.capsule.radius) + 1, MOST_STRIDES)
         for _ in range(strides):
             self._stride(dx / strides, dy / strides)
-            if self.grounded:
-                self._keep_footing()
+            if body.grounded:
+                self.keep_footing()
         if taut:
             self._spill_blocked_speed(goal)
         if not was_grounded:
-            self._fall(sag, gain)
+            self.fall(fall)
 
     def _stride(self, dx: float, dy: float) -> None:
-        stepping = self.grounded and self.hugs_ground
-        self.probe.clearance = self.z + (self.step_height if stepping else 0.0) + SLOP
-        start, first = (self.x, self.y), None
+        body = self.state
+        self.set_clearance(stepping=True)
+        start, first = (body.x, body.y), None
         for _ in range(PASSES):
-            hit = self._advance(dx, dy)
+            hit = self.collider.advance(dx, dy)
             if hit is None:
                 break
             dx, dy = dx * (1 - hit.fraction), dy * (1 - hit.fraction)
@@ -61,16 +51,17 @@ class TopDownMover(Mover):
             dx, dy = slide(dx, dy, hit.nx, hit.ny)
             if first and dx * first.nx + dy * first.ny < -1e-9:  # Into a corner.
                 if not (hit.hull.thing.moves or first.hull.thing.moves):
-                    self.vx = self.vy = 0.0
+                    body.vx = body.vy = 0.0
                 break
             first = hit
-        if self.z < 0 and self._floor()[0] == 0:  # From inside a pit, its rim is a wall.
-            self.x, self.y = start
-            self.vx = self.vy = 0.0
+        if body.z < 0 and self._floor()[0] == 0:  # From inside a pit, its rim is a wall.
+            body.x, body.y = start
+            body.vx = body.vy = 0.0
 
     def _floor(self) -> tuple[float, Thing | None]:
         """Return the height of what is under the body, and the thing that it belongs to."""
-        x, y, probe = self.x, self.y, self.probe
+        body = self.state
+        x, y, probe = body.x, body.y, self.probe
         probe.cover(x, y, x, y)
         highest = None
         for hull in probe.hulls:
@@ -86,95 +77,55 @@ class TopDownMover(Mover):
         zone = floor_zone(probe.zones, x, y) if probe.zones else None
         return (-math.inf, None) if zone and "pit" in zone.tags else (0.0, zone)
 
-    def _keep_footing(self) -> None:
+    def keep_footing(self) -> None:
+        body = self.state
         floor, thing = self._floor()
-        if floor >= self.z - (self.step_height if self.hugs_ground else 0.0) - _RESTING:
-            self.z, self.vertical, self.support = floor, 0.0, thing
+        if floor >= body.z - (body.rules.step_height if body.hugs_ground else 0.0) - RESTING:
+            body.z, body.vertical, body.support = floor, 0.0, thing
             return
-        self.leave_ground()
-        self.support = None
-        self.probe.clearance = self.z + SLOP
-        if floor == -math.inf and self.z == 0 and not self.weightless:
-            self.z = -_RESTING  # Walking into a pit is falling in, at any speed.
+        body.leave_ground()
+        body.support = None
+        self.set_clearance(stepping=False)
+        if floor == -math.inf and body.z == 0 and not body.weightless:
+            body.z = -RESTING  # Walking into a pit is falling in, at any speed.
 
-    def _fall(self, sag: float, gain: float) -> None:
+    def fall(self, fall: Fall) -> None:
+        body = self.state
         floor, thing = self._floor()
-        self.z += self.vertical * self.dt + sag
-        self.vertical += gain
-        self.support = None
-        if self.z <= floor + SLOP and self.vertical <= 0:
-            self.z, self.grounded, self.support = floor, True, thing
-            ground_x, ground_y = self.ground_velocity()
-            self.vx, self.vy = self.vx - ground_x, self.vy - ground_y
-            self.landing_speed, self.vertical = -self.vertical, 0.0
-        self.probe.clearance = self.z + SLOP
+        body.z += body.vertical * self.dt + fall.gravity_dy
+        body.vertical += fall.gravity_dv
+        body.support = None
+        if body.z <= floor + SLOP and body.vertical <= 0:
+            body.z, body.grounded, body.support = floor, True, thing
+            ground_x, ground_y = body.ground_velocity()
+            body.vx, body.vy = body.vx - ground_x, body.vy - ground_y
+            body.landing_speed, body.vertical = -body.vertical, 0.0
+        self.set_clearance(stepping=False)
 
     def place(self, x: float, y: float) -> None:
-        self.z = max(self.z, 0.0)
-        self.probe.clearance = self.z + self.step_height + SLOP
+        body = self.state
+        body.z = max(body.z, 0.0)
+        self.probe.clearance = body.z + body.rules.step_height + SLOP
         super().place(x, y)
 
     def find_ground(self) -> None:
+        body = self.state
         floor, thing = self._floor()
-        self.z = max(self.z, floor)
-        self.grounded = self.z <= floor + _RESTING and self.vertical <= 0
-        self.support = thing if self.grounded else None
-        self.probe.clearance = self.z + SLOP
+        body.z = max(body.z, floor)
+        body.grounded = body.z <= floor + RESTING and body.vertical <= 0
+        body.support = thing if body.grounded else None
+        self.set_clearance(stepping=False)
 
-    def leave_ground(self) -> None:
-        if self.grounded:
-            self.vx, self.vy = self.world_velocity()
-            self.grounded = False
-
-    def screen_velocity(self) -> Point:
-        return self.vx, self.vy
-
-    def set_screen_velocity(self, vx: float, vy: float) -> None:
-        self.vx, self.vy = vx, vy
-
-    def ground_velocity(self) -> Point:
-        return self._floor_velocity() if self.grounded else (0.0, 0.0)
-
-    def _floor_velocity(self) -> Point:
-        if self.support is None:
-            return 0.0, 0.0
-        vx, vy = self.support.velocity_at(self.x, self.y)
-        return vx + self.support.conveyor[0], vy + self.support.conveyor[1]
-
-    def ground_friction(self) -> float:
-        return 1.0 if self.support is None else self.support.friction
-
-    def be_shoved(self, nx: float, ny: float, speed: float) -> None:
-        vx, vy = self.world_velocity()
-        missing = max(speed - vx * nx - vy * ny, 0.0)
-        self.vx, self.vy = self.vx + nx * missing, self.vy + ny * missing
-
-    def sense(self) -> None:
-        # The open floor has no thing to remember it by, so note now that it was not there.
-        self._ground, self._senses = None if self.grounded else (None,), None
-
-    def _ground_contact(self) -> Contact | None:
-        tags = frozenset() if self.support is None else self.support.tags
-        point, velocity = Vec2d(self.x, self.y), Vec2d(*self._floor_velocity())
-        return Contact(point, _UP, 0.0, self.ground_friction(), tags, velocity, self.support)
-
-    def _is_wall(self, hit: Hit, normal_y: float) -> bool:
-        return True
-
-    def _stop_against(self, hit: Hit) -> None:
-        ground_x, ground_y = self.ground_velocity()
-        speed = self._surface_speed(hit) - ground_x * hit.nx - ground_y * hit.ny
-        if self.grounded:  # Feet on the floor are stopped by a wall, never launched by it.
+    def stop_against(self, hit: Hit) -> None:
+        body = self.state
+        ground_x, ground_y = body.ground_velocity()
+        speed = self.surface_speed(hit) - ground_x * hit.nx - ground_y * hit.ny
+        if body.grounded:  # Feet on the floor are stopped by a wall, never launched by it.
             speed = min(speed, 0.0)
-        missing = max(speed - self.vx * hit.nx - self.vy * hit.ny, 0.0)
-        self.vx, self.vy = self.vx + hit.nx * missing, self.vy + hit.ny * missing
+        missing = max(speed - body.vx * hit.nx - body.vy * hit.ny, 0.0)
+        body.vx, body.vy = body.vx + hit.nx * missing, body.vy + hit.ny * missing
 
-    def restore(self, state: dict[str, object]) -> None:
-        super().restore(state)
-        self.probe.clearance = self.z + SLOP
-
-    def settle(self, yields_to: Container[int], rammed_by: Container[int]) -> None:
-        stepping = self.grounded and self.hugs_ground
-        self.probe.clearance = self.z + (self.step_height if stepping else 0.0) + SLOP
-        super().settle(yields_to, rammed_by)
-        self.probe.clearance = self.z + SLOP
+    def set_clearance(self, stepping: bool) -> None:
+        body = self.state
+        stepping = stepping and body.grounded and body.hugs_ground
+        self.probe.clearance = body.z + (body.rules.step_height if stepping else 0.0) + SLOP

@@ -3,7 +3,7 @@
 import io
 from collections import Counter
 
-from sandbox.motor.input import Command
+from sandbox.motor.command import Command
 from sandbox.playtests.jump_log import JumpLog
 from sandbox.playtests.results import Death, Ending, Results, Tester, Trial
 from sandbox.simulation.recording import Recorder, Step
@@ -21,11 +21,11 @@ class Lap:
         self._stage = session.stage
         self._last_tick = session.stage.clock.ticks(seconds)
         self._recorder = Recorder(session, io.BytesIO())
-        self._jumps = JumpLog(session.engine)
+        self._jumps = JumpLog(session.player)
         self.jumps = self._jumps.jumps
         self._deaths: list[Death] = []
         self._modes: Counter[str] = Counter()
-        self._paths = [[self._rounded(session.engine.motor.position)]]
+        self._paths = [[self._rounded(session.player.motor.position)]]
         self._frames = 0
         self._hitches: list[float] = []
 
@@ -42,7 +42,11 @@ class Lap:
         self._hitches += [round(dt, 4)] if dt > HITCH else []
 
     def step(self, command: Command) -> None:
-        stage, motor, progress = self._stage, self.session.engine.motor, self._stage.progress[0]
+        stage, motor, progress = (
+            self._stage,
+            self.session.player.motor,
+            self._stage.players[0].progress,
+        )
         self._jumps.before_tick(command)
         stage.step((command,))
         self._recorder.add(Step((), (command,), stage.outcomes()))

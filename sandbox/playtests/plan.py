@@ -13,6 +13,7 @@ from sandbox.files.listing import visible_files
 from sandbox.files.problems import SandboxError
 from sandbox.files.text import read_bytes, read_text, write_atomically
 from sandbox.levels.model import Level
+from sandbox.physics.clock import check_tick_rate
 from sandbox.playtests.results import (
     PLAN_FILE,
     Candidate,
@@ -24,7 +25,7 @@ from sandbox.playtests.results import (
 from sandbox.reloading.library import Library
 from sandbox.simulation.recording import plain_tuning
 from sandbox.simulation.replaying import changed_files
-from sandbox.simulation.session import Session, check_tick_rate
+from sandbox.simulation.session import Session
 from sandbox.workspace.character import Character, all_keys
 from sandbox.workspace.folder import Workspace
 from sandbox.workspace.level_reading import level_name, read_level

@@ -10,9 +10,10 @@ from typing import Any
 from sandbox.files.problems import did_you_mean, unknown
 from sandbox.files.text import find_name
 from sandbox.levels.model import View
-from sandbox.motor.input import DIRECTIONS, Binding
-from sandbox.motor.module import LocomotionCategory, Modifier, Module, MovementMode, MovementModule
+from sandbox.motor.command import DIRECTIONS, Binding
+from sandbox.motor.module import Modifier, Module, MovementMode, MovementModule
 from sandbox.motor.parameters import parameters_of
+from sandbox.motor.traits import LocomotionCategory
 
 _HOOKS = {
     "wants_control": ("motor",),

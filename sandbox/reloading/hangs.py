@@ -14,7 +14,7 @@ from types import FrameType
 from typing import Any, NoReturn
 
 from sandbox.files.collector import collector_paused
-from sandbox.motor.failure import SOURCE_LINES, Hang
+from sandbox.reloading.failure import SOURCE_LINES, Hang
 
 HOOK_SECONDS = 1.0
 IMPORT_SECONDS = 3.0  # A module may import something large.

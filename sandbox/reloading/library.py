@@ -16,12 +16,12 @@ from types import ModuleType
 from sandbox.files.listing import is_visible, visible_files
 from sandbox.files.problems import Problem, SandboxError, did_you_mean
 from sandbox.files.text import decode, read_bytes
-from sandbox.motor.failure import PACKAGE_PREFIX, SOURCE_LINES, describe_failure
-from sandbox.motor.input import CORE_ACTIONS, Binding
+from sandbox.motor.command import CORE_ACTIONS, Binding
 from sandbox.motor.module import Module, MovementModule
-from sandbox.motor.roster import WALK
-from sandbox.motor.seat import ModuleCode, module_keys
+from sandbox.motor.slot import ModuleCode, module_keys
+from sandbox.motor.traits import WALK
 from sandbox.reloading import declarations
+from sandbox.reloading.failure import PACKAGE_PREFIX, SOURCE_LINES, describe_failure
 from sandbox.reloading.hangs import guard_against_hangs
 from sandbox.reloading.syntax import Syntax, parse
 

@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from sandbox.levels.model import Level
 from sandbox.levels.toml_level import parse_level
-from sandbox.motor.engine import Engine
+from sandbox.simulation.player import Player
 from sandbox.simulation.stage import Stage
 
 Kind = Literal[
@@ -40,14 +40,14 @@ def level_from(text: str) -> Level:
 def perform(stage: Stage, act: Act) -> None:
     if act.kind == "join":
         stage.join(act.player, act.value)
-    elif act.player < len(stage.engines):
-        _perform(stage, stage.engines[act.player], act)
+    elif act.player < len(stage.players):
+        _perform(stage, stage.players[act.player], act)
 
 
-def _perform(stage: Stage, engine: Engine, act: Act) -> None:
+def _perform(stage: Stage, player: Player, act: Act) -> None:
     match act.kind:
         case "tuning":
-            engine.retune(act.value)
+            player.retune(act.value)
         case "leave":
             stage.leave(act.player)
         case "edit_level":
@@ -55,14 +55,14 @@ def _perform(stage: Stage, engine: Engine, act: Act) -> None:
         case "start_level":
             stage.start_level(act.level or level_from(act.value))
         case "respawn":
-            stage.respawn(act.player, "asked")
+            player.respawn("asked")
         case "visit":
-            stage.progress[act.player].checkpoint = act.value
-            engine.respawn(act.value)
+            player.progress.checkpoint = act.value
+            player.start_at(act.value)
         case "place":
-            engine.respawn(act.value)
+            player.start_at(act.value)
         case "teleport":
-            engine.motor.planar_velocity, engine.motor.vertical_speed = (0, 0), 0
-            engine.motor.teleport(act.value)
+            player.motor.planar_velocity, player.motor.vertical_speed = (0, 0), 0
+            player.motor.teleport(act.value)
         case "settle":
             stage.world.restart_solver()

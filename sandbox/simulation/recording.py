@@ -12,12 +12,14 @@ from typing import IO, Any, NamedTuple, get_args
 
 from sandbox.files.problems import SandboxError
 from sandbox.files.text import decode, read_bytes
+from sandbox.motor.command import IDLE, Command
 from sandbox.motor.config import CORE_KEYS
-from sandbox.motor.input import IDLE, Command
 from sandbox.motor.numbers import finite, finite_pair
+from sandbox.physics.clock import check_tick_rate
 from sandbox.simulation.acts import Act, Kind, level_from
-from sandbox.simulation.session import Session, check_tick_rate
-from sandbox.simulation.stage import LOCAL_PLAYERS, Outcome
+from sandbox.simulation.readout import Outcome
+from sandbox.simulation.session import Session
+from sandbox.simulation.stage import LOCAL_PLAYERS
 
 FORMAT = "movement-sandbox recording"
 VERSION = 1

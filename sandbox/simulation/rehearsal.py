@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ from typing import Any
 from sandbox.files.problems import SandboxError, unknown
 from sandbox.files.text import find_name
 from sandbox.levels.model import Level, Point
-from sandbox.motor.input import Command
+from sandbox.motor.command import Command
 from sandbox.motor.motor import Motor
 from sandbox.simulation.script import parse_script
 from sandbox.simulation.session import Session
@@ -42,6 +42,7 @@ class Moment:
     reasons: dict[str, str | None]
     watches: dict[str, Any]
     things: dict[str, tuple[float, float, float]]
+    events: list[str] = field(default_factory=list)
 
 
 class Take(list[Moment]):
@@ -82,12 +83,12 @@ class Rehearsal:
         names = session.library.classes if modules else ()
         switches = {f"modules.{name}.enabled": name in self._cast for name in names}
         self.simulation = Simulation(session)
-        self.motor: Motor = session.engine.motor
+        self.motor: Motor = session.player.motor
         self._check()
         chosen = {**switches, **(settings or {}), **({"body.physics": body} if body else {})}
         session.settings.update(check_setting(session.library, *pair) for pair in chosen.items())
         session.retune()
-        world, session.engine.spawn_facing = session.stage.world.level, (self._side, 0.0)
+        world, session.player.spawn_facing = session.stage.world.level, (self._side, 0.0)
         session.stage.start_level(_mirrored(world) if mirrored else world)
 
     def play(self, *lines: str) -> Take:
@@ -97,7 +98,7 @@ class Rehearsal:
         for command in parse_script("\n".join(lines), self._actions()):
             move, aim = ((x * self._side, y) for x, y in (command.move, command.aim))
             self.simulation.step(Command(move, command.held, aim, command.values, command.pressed))
-            self._session.engine.draw()
+            self._session.player.draw()
             take.append(self.now)
         self._check()
         return take
@@ -116,9 +117,9 @@ class Rehearsal:
     def _check(self) -> None:
         """Fail if a module has. The game would go on without it, and a test must not."""
         __tracebackhide__ = True
-        library, roster = self._session.library, self._session.engine.roster
+        library, player = self._session.library, self._session.player
         unloaded = (library.modules[name].problem for name in self._cast or library.modules)
-        for problem in filter(None, (*unloaded, *roster.failures.values())):
+        for problem in filter(None, (*unloaded, *player.failures.values())):
             raise AssertionError(f"{problem}\n{problem.traceback}")
 
     def _actions(self) -> Collection[str] | None:

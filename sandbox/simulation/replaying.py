@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, zip_longest
 from pathlib import Path
 
-from sandbox.motor.input import Command
+from sandbox.motor.command import Command
 from sandbox.simulation.acts import Act
+from sandbox.simulation.readout import Outcome
 from sandbox.simulation.recording import Recording
 from sandbox.simulation.session import Session
-from sandbox.simulation.stage import Outcome
 
 TOLERANCE = 1e-6  # m and m/s. Recordings hold seven decimals, and machines' sines differ.
 

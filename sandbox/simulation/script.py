@@ -10,7 +10,7 @@ from pathlib import Path
 from sandbox.files.problems import SandboxError, shorten, unknown
 from sandbox.files.text import find_name
 from sandbox.files.toml import COMMA_HINT
-from sandbox.motor.input import DIRECTIONS, Command
+from sandbox.motor.command import DIRECTIONS, Command
 
 MAX_SCRIPT_TICKS = 10_000_000
 MAX_SCRIPT_LINES = 1_000_000

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from sandbox.files.problems import Problem
-from sandbox.motor.input import IDLE, Command
+from sandbox.motor.command import IDLE, Command
 from sandbox.motor.motor import Motor
 from sandbox.simulation.session import Session
 from sandbox.simulation.stage import Snapshot
@@ -20,7 +20,7 @@ class Simulation:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._stage = session.stage
-        self.players: list[Motor] = [engine.motor for engine in session.stage.engines]
+        self.players: list[Motor] = [player.motor for player in session.stage.players]
 
     @classmethod
     def load(
@@ -87,7 +87,7 @@ class Simulation:
         self._session.set(key, value, for_everyone=True)
 
     def respawn(self, player: int = 0) -> None:
-        self._stage.respawn(player, "asked")
+        self._stage.players[player].respawn("asked")
 
     def reload(self) -> list[str]:
         """Take in whatever has been saved, and return the names of the files that changed."""

@@ -4,15 +4,16 @@ from collections import deque
 from itertools import islice, takewhile
 from typing import NamedTuple
 
-from sandbox.motor.account import Account
-from sandbox.motor.arbitration import Verdict, modifier_verdicts
+from sandbox.motor.command import IDLE, Command
 from sandbox.motor.config import Tuning
-from sandbox.motor.engine import Engine
-from sandbox.motor.input import IDLE, Command
+from sandbox.motor.verdict import Verdict
 from sandbox.simulation.acts import EDITS, Act
+from sandbox.simulation.player import Player
+from sandbox.simulation.readout import Outcome
 from sandbox.simulation.recording import Recorder, Step
 from sandbox.simulation.session import Session
-from sandbox.simulation.stage import Outcome, Snapshot
+from sandbox.simulation.stage import Snapshot
+from sandbox.simulation.tick_log import TickLog
 
 SECONDS = 90
 _MOST_BYTES = 120_000_000  # A level full of props, or a hoarding module, gets a shorter past.
@@ -24,8 +25,9 @@ class Turn(NamedTuple):
     outcome: Outcome
     contenders: list[Verdict]
     modifiers: list[Verdict]
+    events: list[str]
     tuning: Tuning
-    account: Account | None  # None before the first tick.
+    log: TickLog | None  # None before the first tick.
 
 
 class Frame(NamedTuple):
@@ -53,14 +55,14 @@ class Timeline:
         self._size = 0
         self.began_at = 0  # Nothing before this tick was played in this level.
         session.before_act = self._note
-        self._keep((IDLE,) * len(self._stage.engines))
+        self._keep((IDLE,) * len(self._stage.players))
 
     def step(self, commands: tuple[Command, ...]) -> None:
         self.take_over()
         if self.frames and self.frames[-1].snapshot.world.level.view is not self._stage.world.view:
             self._forget()
-        for engine in self._stage.playing:
-            engine.account = Account(engine.roster.active.name)
+        for player in self._stage.playing:
+            player.keep_log()
         self._stage.step(commands)
         self.recorder.add(Step(tuple(self._acts), commands, self._stage.outcomes()))
         self._keep(commands)
@@ -88,7 +90,7 @@ class Timeline:
         # Today's rules hold from here on, whatever they were then.
         session = self._session
         self._acts = [Act("modules", session.library.hashes)]
-        self._acts += [Act("tuning", e.tuning, e.player) for e in self._stage.playing]
+        self._acts += [Act("tuning", e.tuning, e.number) for e in self._stage.playing]
         if frame.snapshot.world.level != self._stage.world.level:
             self._acts.append(Act("edit_level", session.level_text))
         session.act(Act("settle"))  # Most frames hold the props' poses, but not the solver.
@@ -109,16 +111,16 @@ class Timeline:
         self.began_at = self._stage.clock.tick + 1
         self._size = 0
 
-    def _turn(self, engine: Engine) -> Turn:
-        verdicts = engine.motor.contenders, modifier_verdicts(engine.roster)
-        last = self.frames[-1].turns.get(engine.player) if self.frames else None
+    def _turn(self, player: Player) -> Turn:
+        verdicts = player.motor.contenders, player.modifiers
+        last = self.frames[-1].turns.get(player.number) if self.frames else None
         if last and verdicts == (last.contenders, last.modifiers):  # Then keep only one copy.
             verdicts = last.contenders, last.modifiers
-        return Turn(self._stage.outcome(engine.player), *verdicts, engine.tuning, engine.account)
+        return Turn(player.outcome(), *verdicts, player.motor.events, player.tuning, player.log)
 
     def _keep(self, commands: tuple[Command, ...]) -> None:
         stage, frames = self._stage, self.frames
-        turns = {engine.player: self._turn(engine) for engine in stage.playing}
+        turns = {player.number: self._turn(player) for player in stage.playing}
         snapshot, hashes = stage.snapshot(exact=False), self._session.library.hashes
         acts, size = tuple(self._acts), snapshot.rough_size()
         frame = Frame(stage.clock.tick, acts, commands, turns, snapshot, hashes, size)

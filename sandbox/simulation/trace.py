@@ -4,9 +4,8 @@ import json
 import math
 from typing import Any, TextIO
 
-from sandbox.motor.arbitration import modifier_verdicts
-from sandbox.motor.engine import Engine
-from sandbox.simulation.stage import Outcome, Stage
+from sandbox.simulation.player import Player
+from sandbox.simulation.stage import Stage
 
 
 def trace_rows(stage: Stage) -> list[dict[str, Any]]:
@@ -15,31 +14,30 @@ def trace_rows(stage: Stage) -> list[dict[str, Any]]:
         for thing in stage.world.named_movers
         if not thing.gone
     }
-    return [
-        _row(engine, stage.outcome(engine.player)) | {"things": things} for engine in stage.playing
-    ]
+    return [_row(player) | {"things": things} for player in stage.playing]
 
 
-def _row(engine: Engine, outcome: Outcome) -> dict[str, Any]:
-    motor = engine.motor
+def _row(player: Player) -> dict[str, Any]:
+    motor, outcome = player.motor, player.outcome()
     return {
-        "tick": engine.clock.tick,
-        "player": engine.player,
+        "tick": player.clock.tick,
+        "player": player.number,
         "x": outcome.x,
         "y": outcome.y,
         "z": outcome.z,
         "vx": outcome.vx,
         "vy": outcome.vy,
         "vz": outcome.vz,
-        "grounded": engine.mover.grounded,
-        "facing": list(engine.facing),
+        "grounded": motor.grounded,
+        "facing": list(motor.facing),
         "state": motor.state,
         "mode": outcome.mode,
         "category": motor.category.value,
         "animator_id": motor.animator_id,
         "contenders": [verdict._asdict() for verdict in motor.contenders],
-        "modifiers": [verdict._asdict() for verdict in modifier_verdicts(engine.roster)],
-        "watches": dict(engine.watches),
+        "modifiers": [verdict._asdict() for verdict in player.modifiers],
+        "watches": dict(player.record.watches),
+        "events": motor.events,
     }
 
 

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from sandbox.files.problems import unknown
 from sandbox.levels.model import View
-from sandbox.motor.input import CORE_ACTIONS, DIRECTIONS, Binding
+from sandbox.motor.command import CORE_ACTIONS, DIRECTIONS, Binding
 from sandbox.reloading.library import Library
 
 Device = Literal["key", "pad"]

@@ -11,7 +11,7 @@ from sandbox.files.toml import Address, TomlFile
 from sandbox.files.toml_writer import write_edits
 from sandbox.motor.config import CORE_KEYS, SECTIONS
 from sandbox.motor.parameters import Param, parameters_of
-from sandbox.motor.seat import module_keys
+from sandbox.motor.slot import module_keys
 from sandbox.reloading.library import Library
 
 Edits = dict[str, Any]  # None stands for "whatever the default is".

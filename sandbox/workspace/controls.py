@@ -8,7 +8,7 @@ from sandbox.files.problems import Problem, SandboxError, did_you_mean, unknown
 from sandbox.files.text import find_name, read_text
 from sandbox.files.toml import TomlFile, describe
 from sandbox.files.toml_writer import write_edits
-from sandbox.motor.input import Binding
+from sandbox.motor.command import Binding
 from sandbox.motor.parameters import Param
 from sandbox.reloading.library import Library
 from sandbox.workspace.bindings import MOVES, PAD_CONTROLS, Clash, Device, binding_warnings, clashes

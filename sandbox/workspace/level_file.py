@@ -13,6 +13,7 @@ from sandbox.workspace.level_reading import Reading, read_level
 class LevelFile:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._level = Level()  # As it was last read without a fault.
         self._depend_on(())
 
     def _depend_on(self, files: Iterable[Path]) -> None:
@@ -27,11 +28,14 @@ class LevelFile:
             self._depend_on(self.files | sources.files)
             raise
         self._depend_on(sources.files)
+        self._level = reading.level
         return reading
 
-    def read_if_changed(self, old: Level) -> Reading | None:
+    def read_if_changed(self) -> Reading | None:
+        old = self._level
         new = (reading := self.read()).level
         if new == Level() != old:  # Cut, and about to be pasted back.
+            self._level = old
             raise SandboxError("is empty, so the last version plays on", self.path)
         return None if (new, new.art, new.notes) == (old, old.art, old.notes) else reading
 

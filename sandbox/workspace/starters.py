@@ -6,8 +6,8 @@ from pathlib import Path
 
 from sandbox.files.problems import SandboxError
 from sandbox.files.text import find_name, write_atomically
-from sandbox.motor.input import DIRECTIONS, Binding
-from sandbox.motor.roster import WALK
+from sandbox.motor.command import DIRECTIONS, Binding
+from sandbox.motor.traits import WALK
 from sandbox.reloading.library import Library
 from sandbox.workspace.folder import Workspace
 

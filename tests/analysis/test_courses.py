@@ -187,7 +187,7 @@ def test_every_checkpoint_reaches_from_solid_to_solid(course):
 def test_the_first_trench_tells_a_forgiven_jump_from_a_late_one(character):
     def presses(ticks_after_the_edge):
         lap = Lap(session := Session(CHECKOUT, "course", character), 60)
-        while session.engine.motor.grounded:
+        while session.player.motor.grounded:
             lap.step(Command((1, 0)))
         for tick in range(1, 40):
             lap.step(Command((1, 0), ["jump"] * (tick == ticks_after_the_edge)))

@@ -14,9 +14,9 @@ LEDGE = solid(-5, -1, 5.5, 1)
 
 def log_of(tmp_path, thing, script, shipped=(), **settings):
     session = Session(make_workspace(tmp_path, [thing], shipped=shipped), settings=settings)
-    log, grounded = JumpLog(session.engine), []
+    log, grounded = JumpLog(session.player), []
     for command in parse_script(script, None):
-        grounded.append(session.engine.motor.grounded)
+        grounded.append(session.player.motor.grounded)
         log.before_tick(command)
         session.stage.step((command,))
         log.after_tick()

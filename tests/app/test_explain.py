@@ -33,7 +33,7 @@ def test_a_jump_and_its_landing_are_explained_with_their_own_values(player, view
     player.tap(",", ".")
     _, before, after, _ = stages(view)["Fall and move"].lines
     assert "0 along, -1" in before and after == "after collision: 0 along, 0 up"
-    assert stages(view)["Sense"].lines == ["ground at 0°"]
+    assert stages(view)["Sense"].lines == ["ground at 0°", "events: land"]
 
 
 def test_the_source_is_the_active_modules_as_it_ran_even_after_a_save(player, view, tmp_path):

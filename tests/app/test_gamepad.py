@@ -30,7 +30,7 @@ def test_a_pad_works_on_each_of_twenty_returns_and_goes_neutral_when_pulled(play
         pad.unplug()
         player.frames(1)
         assert player.motor.input.move == (0, 0) and not player.motor.input.held("jump")
-    assert len(player.session.stage.engines) == 1
+    assert len(player.session.stage.players) == 1
 
 
 @pytest.mark.parametrize("ticks", [0, 1, 3])
@@ -42,7 +42,7 @@ def test_a_tap_between_two_ticks_is_exactly_one_jump(player, ticks):
         pygame.event.pump()
     player.frames(1, dt=ticks / 60)
     player.frames(3)
-    assert player.motor.vertical_speed > 0 and player.session.engine.jump.air_jumps_used == 0
+    assert player.motor.vertical_speed > 0 and player.events().count("jump") == 1
 
 
 @pytest.mark.parametrize(("known", "axis"), [(True, "righttrigger"), (False, 5)])

@@ -37,11 +37,11 @@ def test_the_demonstration_shows_what_it_says_and_ends_in_green(lesson, tmp_path
     with DemoWindow(lesson, tmp_path) as window:
         while "That is the end" not in window.card.text:
             window.frame(1 / 8)
-            seen[window.card.text].add(window.session.engine.motor.mode_name)
+            seen[window.card.text].add(window.session.player.motor.mode_name)
             if window.playback.ghost and window.playback.ghost.differs_at:
                 seen[window.card.text].add("a ghost that differs")
         assert window.card.is_done and not window.session.problems
-        goal = window.session.stage.progress[0].finished_at
+        goal = window.session.stage.players[0].progress.finished_at
     for scene in lesson.scenes:
         assert {*scene.shows, *["a ghost that differs"] * scene.compare} <= seen[scene.say]
     assert (goal is not None) is (lesson.slug in ("motor", "glide"))

@@ -16,11 +16,11 @@ def pads(player):
 
 
 def playing(player):
-    return [engine.player for engine in player.session.stage.playing]
+    return [engine.number for engine in player.session.stage.playing]
 
 
 def motor(player, number):
-    return player.session.stage.engines[number].motor
+    return player.session.stage.players[number].motor
 
 
 def test_four_join_with_a_button_and_the_first_pad_shares_the_keyboard(player):

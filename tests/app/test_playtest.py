@@ -65,9 +65,9 @@ class Visitor:
         self.hold(1)
         self.answer("Start the run")
         self.frames(20)
-        speed = self.lap.session.engine.config.walk.speed
+        speed = self.lap.session.player.motor.config.walk.speed
         if dying:
-            self.hold(-1, until=lambda: self.lap.session.stage.progress[0].respawns)
+            self.hold(-1, until=lambda: self.lap.session.stage.players[0].progress.respawns)
         ticks = self.hold(1)
         self.answer("Rate it")
         self.answer("5" if speed > 4 else "2")
@@ -215,7 +215,7 @@ def test_the_files_that_modules_read_are_frozen_too(workspace):
     results = draft(Workspace(workspace), list(SPEEDS), "playground", Rules()).freeze(
         workspace / "p"
     )
-    assert open_frozen(results, "hare").engine.motor.module("reader").lift == 7
+    assert open_frozen(results, "hare").player.motor.module("reader").lift == 7
     (results.frozen / "modules/lift.txt").unlink()
     with pytest.raises(SandboxError, match="does not work once frozen"):
         open_frozen(results, "hare")

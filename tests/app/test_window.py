@@ -31,9 +31,7 @@ def test_a_tap_between_two_ticks_is_exactly_one_jump(player, ticks):
     player.key("space", down=False)
     player.frames(1, dt=ticks / 60)
     player.frames(2)
-    assert (
-        player.motor.vertical_speed > 0 and player.session.stage.engines[0].jump.air_jumps_used == 0
-    )
+    assert player.motor.vertical_speed > 0 and player.events().count("jump") == 1
 
 
 def test_drawing_is_smooth_between_ticks_at_144_hz(player):

@@ -27,7 +27,7 @@ def test_run_traces_to_standard_output_and_moves_prints_aside(folder):
     assert rows[-1] == {
         "tick": 40, "player": 0, "x": approx(5), "y": approx(0), "z": 0, "vx": 0, "vy": 0, "vz": 0,
         "grounded": True, "facing": [1, 0], "state": "idle", "mode": "walk", "category": "grounded",
-        "animator_id": 0, "watches": {"t": 1.3},
+        "animator_id": 0, "watches": {"t": 1.3}, "events": [],
         "things": {"crate": approx([9.5, 0.5, 0], abs=0.01)},
         "contenders": [{"name": "walk", "priority": 0, "verdict": "active", "reason": None}],
         "modifiers": [{"name": "a", "priority": 0, "verdict": "active", "reason": None}],

@@ -145,7 +145,7 @@ def test_saving_any_of_a_maps_files_reloads_it_around_the_player(editor):
     tileset = editor.TILESET.replace("set.png", "../set.png")
     editor.save("sets/a.tsx", tileset)
     with Window(session := Session(editor.folder, save_map())) as window:
-        motor, stage = session.engine.motor, session.stage
+        motor, stage = session.player.motor, session.stage
         motor.teleport((5, -3))
         window.frame(1 / 60)
         save_map("#" + ROOM[1:])

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from sandbox import SandboxError
 from sandbox.physics.clock import Clock
-from sandbox.physics.world import World
+from sandbox.physics.level_world import LevelWorld
 
 
 def refused(editor, path, message):
@@ -143,7 +143,7 @@ def test_any_damage_is_a_message_or_a_level_that_loads(editor, data):
     for holder, key in data.draw(st.lists(st.sampled_from(list(slots(document))), max_size=2)):
         holder[key] = data.draw(ODD)
     with suppress(SandboxError):
-        world = World(editor.read(editor.save("map.json", document)), Clock(60))
+        world = LevelWorld(editor.read(editor.save("map.json", document)), Clock(60))
         world.step()
         assert all(thing.parts for thing in world.things)
 

@@ -61,15 +61,15 @@ def play_every_station(level, body, seed, car):
     """Return the modes that took control."""
     settings = {f"modules.{name}.enabled": car or name != "drift_car" for name in NAMES}
     session = Session(CHECKOUT, level, settings=settings | {"body.physics": body})
-    stage, engine = session.stage, session.stage.engines[0]
+    stage, player = session.stage, session.stage.players[0]
     commands, seen = random_input(Random(seed), session.library.actions), set()
     for sign in (sign for sign in stage.world.level.signs if sign.visit):
         where, modes = f"{sign.text!r}, seed {seed}", []
-        engine.respawn(sign.visit)
+        player.start_at(sign.visit)
         for _ in range(300):
             stage.step([next(commands)])
-            modes.append(engine.motor.mode_name)
-        engine.draw()
+            modes.append(player.motor.mode_name)
+        player.draw()
         # Flicker: two modes trading control back and forth, a tick or two at a time.
         spans = [(mode, len(list(ticks))) for mode, ticks in groupby(modes)]
         for window in zip(*(spans[i:] for i in range(5)), strict=False):
@@ -79,9 +79,9 @@ def play_every_station(level, body, seed, car):
             )
         for _ in range(LONGEST_WITHOUT_INPUT * 60):
             stage.step([Command()])
-            if engine.motor.mode_name in PATIENT:
+            if player.motor.mode_name in PATIENT:
                 break
-        assert engine.motor.mode_name in PATIENT and not session.problems, where
+        assert player.motor.mode_name in PATIENT and not session.problems, where
         seen.update(modes)
     return seen
 

@@ -2,7 +2,7 @@ import pytest
 
 from sandbox import Command, Simulation
 
-from support.rig import FLOOR, modifier_text, prop, solid
+from support.rig import FLOOR, level_text, modifier_text, prop, solid
 
 DICE = modifier_text("""
     def __init__(self): self.rolls, self.timer = [], Timer()
@@ -85,3 +85,48 @@ def test_a_tap_is_a_press_and_players_pass_through_each_other(rig):
 def test_a_snapshot_from_another_tick_rate_is_refused(rig):
     with pytest.raises(ValueError, match="tick rate"):
         rig(FLOOR, rate=240).simulation.restore(rig(FLOOR).simulation.snapshot())
+
+
+FRAGILE = modifier_text("""
+    limit = param(3.0)
+    def update(self, motor, dt):
+        assert motor.position.x < self.limit
+        motor.scale("walk.speed", 2)
+""")
+
+
+def test_a_failure_is_rewound_like_the_rest(rig):
+    run = rig(FLOOR, modules={"a": FRAGILE})
+    before = run.simulation.snapshot()
+    first = run.play("40 right")
+    after = run.simulation.snapshot()
+    run.simulation.restore(before)
+    assert not run.simulation.problems and run.play("40 right") == first
+
+    run.simulation.set("a.limit", 99)
+    run.simulation.restore(before)
+    assert run.play("40 right")[-1].x == pytest.approx(8) and not run.simulation.problems
+    run.simulation.restore(after)
+    assert run.play("1")[0].verdicts["a"] == "failed"
+
+
+def test_a_failure_does_not_come_back_once_the_code_is_mended(rig):
+    run = rig(FLOOR, modules={"a": FRAGILE})
+    run.play("40 right")
+    failed = run.simulation.snapshot()
+    run.save("modules/a.py", FRAGILE.replace("3.0", "99.0"))
+    run.simulation.restore(failed)
+    assert run.play("1 right")[0].vx == 12 and not run.simulation.problems
+
+
+def test_a_thing_in_a_modules_state_is_found_again_after_others_are_edited_in(rig):
+    text = modifier_text("""
+        post = None
+        def update(self, motor, dt): self.post = self.post or motor.nearest("post", 99)
+    """)
+    post = solid(5, 0, 1, 1, tags=["post"])
+    run = rig(FLOOR, post, modules={"a": text})
+    run.play("1")
+    things = solid(2, 0, 1, 1, tags=["post"]), FLOOR, post
+    run.save("configs/levels/playground.toml", level_text(things))
+    assert run.motor.module("a").post is run.motor.raycast((9, 0.5), (-1, 0), 9).thing

@@ -11,12 +11,17 @@ class Player:
         self.window = window
         self.session = window.session
         self.screen = window.screen
-        self.motor = window.session.stage.engines[0].motor
+        self.motor = window.session.stage.players[0].motor
         self.frames(1)
 
     def frames(self, count=1, dt=1 / 60):
         for _ in range(count):
             self.window.frame(dt)
+
+    def events(self):
+        """Every event that the first player has had."""
+        frames = self.window.playback.timeline.frames
+        return [event for frame in frames for event in frame.turns[0].events]
 
     def post(self, kind, **fields):
         pygame.event.post(pygame.Event(kind, **fields))

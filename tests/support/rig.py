@@ -89,7 +89,7 @@ class Rig(Rehearsal):
 
     @property
     def now(self):
-        last_death = self._session.stage.progress[0].last_death
+        last_death = self._session.player.progress.last_death
         return SimpleNamespace(**vars(super().now), wall=self.motor.wall, last_death=last_death)
 
     def push(self, x, y=0):

@@ -116,7 +116,7 @@ def play_room(seed, view, body, ticks=TICKS):
     random = Random(seed)
     level, tuning = random_room(random, view), random_tuning(random) | {"body.physics": body}
     stage = Stage(level, tuning, players=1, tick_rate=random.choice([30, 60, 60, 144]), seed=0)
-    mover, things, side = stage.engines[0].mover, stage.world.things, view is View.SIDE
+    player, things, side = stage.players[0], stage.world.things, view is View.SIDE
     radius = tuning["body.width"] / 2
     ends = (radius, tuning["body.height"] - radius) if side else (0, 0)
     walls = [t for t in things if not (t.is_prop or t.one_way or t.top < math.inf)]
@@ -136,27 +136,27 @@ def play_room(seed, view, body, ticks=TICKS):
     rooms = list(getattr(free, "geoms", [free]))
     path, hung = [], 0
     for tick, command in zip(range(ticks), random_commands(random), strict=False):
-        before, respawns = (mover.x, mover.y), stage.progress[0].respawns
+        before, respawns = player.motor.position, player.progress.respawns
         stage.step([command])
-        x, y = mover.x, mover.y
+        x, y = player.motor.position
         where = f"seed {seed}, {view}, {body}, tick {tick}, at ({x:.3f}, {y:.3f})"
-        path.append((x, y, mover.z, mover.vx, mover.vy, mover.vertical))
+        path.append(player.outcome()[:-1])
         assert all(map(math.isfinite, path[-1])), f"not finite: {where}"
         assert fixed.distance(spine(x, y)) > radius - DEEPEST, f"inside a solid: {where}"
         assert all(_shape(t).distance(spine(x, y)) > radius - DEEPEST for t in movers), (
             f"inside a platform: {where}"
         )
-        if stage.progress[0].respawns != respawns:
+        if player.progress.respawns != respawns:
             assert movers, f"died with nothing to crush it: {where}"
             continue
         if fixed.intersects(LineString([(px, py + ends[0]) for px, py in (before, (x, y))])):
             assert region(*before) == region(x, y), f"through a solid: {where}"
         if side and still:
-            if mover.grounded:
+            if player.motor.grounded:
                 assert everything.distance(spine(x, y)) < radius + DEEPEST, (
                     f"standing on air: {where}"
                 )
-            hung = hung + 1 if not mover.grounded and math.dist(before, (x, y)) < 1e-5 else 0
+            hung = hung + 1 if not player.motor.grounded and math.dist(before, (x, y)) < 1e-5 else 0
             assert hung < 5, f"hanging in the air: {where}"
     return path
 

@@ -184,7 +184,7 @@ def test_any_level_is_refused_or_plays(things, view):
     stage = Stage(level, {"body.physics": "dynamic"}, players=1, tick_rate=60, seed=0)
     for _ in range(10):
         stage.step([Command((1, 0))])
-    assert all(map(math.isfinite, stage.engines[0].motor.position))
+    assert all(map(math.isfinite, stage.players[0].motor.position))
 
 
 def jumble(*words):

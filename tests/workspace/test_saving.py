@@ -87,7 +87,7 @@ def test_edits_wait_while_another_character_is_played(session, tmp_path):
     session.open_character(other)
     assert session.tuning == {}
     session.open_character(first)
-    assert session.stage.engines[0].config.walk.speed == 9
+    assert session.stage.players[0].motor.config.walk.speed == 9
 
 
 def test_undo_leaves_the_files_own_edits_alone(session):
@@ -125,4 +125,4 @@ def test_a_setting_for_a_broken_module_takes_effect_once_it_is_mended(tmp_path):
     session = Session(tmp_path, settings={"late.speed": "9"})
     (tmp_path / "modules/late.py").write_text(modifier_text("speed = param(1.0)"))
     session.reload()
-    assert session.engine.motor.module("late").speed == 9
+    assert session.player.motor.module("late").speed == 9

@@ -21,8 +21,8 @@ from sandbox.app.input.pads import Pad, shape_stick
 from sandbox.app.input.prompts import XBOX, key_label
 from sandbox.files.problems import did_you_mean
 from sandbox.levels.model import Point
-from sandbox.motor.engine import Engine
-from sandbox.motor.input import DIRECTIONS, Binding, Command
+from sandbox.motor.command import DIRECTIONS, Binding, Command
+from sandbox.simulation.player import Player
 from sandbox.simulation.stage import LOCAL_PLAYERS
 from sandbox.workspace.controls import Controls
 
@@ -170,8 +170,8 @@ class Devices:
             pressed=self._taps.pop(player, set()) - DIRECTIONS.keys(),
         )
 
-    def rumble(self, engine: Engine) -> None:
+    def rumble(self, player: Player) -> None:
         """Pass on whatever rumble a player's modules have asked for."""
-        wanted, engine.rumble = engine.rumble, None
-        if wanted and self.controls.pad["rumble"] and (pad := self.pad_of(engine.player)):
+        wanted = player.record.rumble
+        if wanted and self.controls.pad["rumble"] and (pad := self.pad_of(player.number)):
             pad.rumble(wanted[0] * self.controls.pad["rumble"], wanted[1])

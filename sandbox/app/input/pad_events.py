@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pygame
 
 from sandbox.app.input.pads import Pad
-from sandbox.motor.input import DIRECTIONS
+from sandbox.motor.command import DIRECTIONS
 from sandbox.workspace.controls import Controls
 
 # Each has a `pad`. The first two have a `control`, and NUDGE has a `way`, `by_stick` and `repeats`.

@@ -10,7 +10,7 @@ from pygame._sdl2 import controller
 from pymunk import Vec2d
 
 from sandbox.app.input.prompts import NUMBERED_BUTTONS, labels_for
-from sandbox.motor.input import DIRECTIONS, HELD_FROM
+from sandbox.motor.command import DIRECTIONS, HELD_FROM
 from sandbox.workspace.bindings import PAD_BUTTONS, PAD_TRIGGERS
 
 _AXES = ("leftx", "lefty", "rightx", "righty", *PAD_TRIGGERS)  # In the order of SDL's numbers.

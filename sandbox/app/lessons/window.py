@@ -7,13 +7,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from sandbox.app import display
-from sandbox.app.lessons.card import LessonCard
+from sandbox.app.panels.lesson_card import LessonCard
 from sandbox.app.panels.menu import Choice
 from sandbox.app.window import Window
 from sandbox.files.problems import short_path
 from sandbox.lessons.catalogue import LEVEL, Lesson
 from sandbox.lessons.grading import grade
-from sandbox.motor.input import IDLE, Command
+from sandbox.motor.command import IDLE, Command
 from sandbox.simulation.recording import Step
 from sandbox.simulation.script import parse_script
 from sandbox.simulation.session import Session

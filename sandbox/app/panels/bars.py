@@ -8,10 +8,10 @@ import pygame
 from sandbox.app.input.devices import Devices
 from sandbox.app.input.prompts import key_label
 from sandbox.files.problems import shorten
-from sandbox.motor.engine import Engine
-from sandbox.motor.input import CORE_ACTIONS
+from sandbox.motor.command import CORE_ACTIONS
 from sandbox.overlay import theme
 from sandbox.overlay.canvas import Canvas
+from sandbox.simulation.player import Player
 from sandbox.simulation.session import Session
 from sandbox.workspace.level_reading import level_name
 
@@ -33,7 +33,7 @@ def draw_status(
     unsaved = " (unsaved)" if session.character.edits else ""
     playing = [
         (key("v", "F2"), f"{session.stage.world.view} view"),
-        (key("b", "F3"), f"{session.engine.body.name} body"),
+        (key("b", "F3"), f"{session.player.motor.config.body.physics} body"),
         (key("n", "F4"), f"character: {shorten(session.character.name, 24)}{unsaved}"),
         (
             key("l", "F5"),
@@ -52,7 +52,7 @@ def draw_status(
             [*pad_tools],
             [(devices.label("back"), "pause"), (devices.label("start"), "menu")],
         )
-    return draw_bars(canvas, (playing, tools), (play_prompts(devices, session.engine), more))
+    return draw_bars(canvas, (playing, tools), (play_prompts(devices, session.player), more))
 
 
 def draw_bars(
@@ -65,10 +65,10 @@ def draw_bars(
     ]
 
 
-def play_prompts(devices: Devices, engine: Engine) -> Pairs:
+def play_prompts(devices: Devices, player: Player) -> Pairs:
     """Name the controls that do something for this player now."""
-    seats = [seat for seat in engine.roster.seats.values() if not seat.sits_out]
-    usable = {*CORE_ACTIONS, *(action for seat in seats for action in seat.cls.actions)}
+    modules = [module for module in player.modules.values() if module.takes_part]
+    usable = {*CORE_ACTIONS, *(action for module in modules for action in module.cls.actions)}
     actions = [action for action in devices.bindings if action in usable and devices.prompt(action)]
     move = "Stick" if devices.pad_in_use else "Arrows", "move"
     return [move, *((devices.prompt(action), action) for action in actions)]

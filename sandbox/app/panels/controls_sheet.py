@@ -12,7 +12,7 @@ from sandbox.app.input.prompts import key_label
 from sandbox.app.panels import pad_monitor
 from sandbox.app.panels.menu import BACK, Choice, draw_sheet
 from sandbox.files.problems import SandboxError, short_path
-from sandbox.motor.input import DIRECTIONS
+from sandbox.motor.command import DIRECTIONS
 from sandbox.overlay import theme
 from sandbox.overlay.canvas import Canvas
 from sandbox.workspace.bindings import Device

@@ -48,14 +48,14 @@ class ExplainView:
         return self.is_open and bool(way)
 
     def draw(self, canvas: Canvas, area: pygame.Rect) -> None:
-        px, timeline, engine = canvas.px, self._playback.timeline, self._session.engine
+        px, timeline, player = canvas.px, self._playback.timeline, self._session.player
         frame = timeline.past or timeline.frames[-1]
         if (
-            about := (frame.tick, id(frame), engine)
-        ) != self._about and engine.player in frame.turns:
+            about := (frame.tick, id(frame), player)
+        ) != self._about and player.number in frame.turns:
             before = next(iter(timeline.between(frame.tick - 1, frame.tick - 1)), None)
-            self._about, self.stages = about, explain(frame, engine)
-            self.listing = self._lister.listing(before, frame, engine.player)
+            self._about, self.stages = about, explain(frame, player)
+            self.listing = self._lister.listing(before, frame, player.number)
         left = pygame.Rect(area.topleft, (area.width * _STAGES_SHARE, area.height))
         right = pygame.Rect(left.right + px(8), area.y, area.right - left.right - px(8), 0)
         tallest = area.height * (1 - _WINDOW_SHARE)

@@ -32,7 +32,7 @@ class Forecast:
         return self._trials is None and self._measured == self._subject()
 
     def _subject(self) -> object:
-        return self._session.engine.tuning, self._session.library.classes
+        return self._session.player.tuning, self._session.library.classes
 
     def work(self) -> None:
         """Run the trials for a moment. During a drag, each round gets as far as the arcs."""
@@ -42,12 +42,12 @@ class Forecast:
                 self._trials is None or len(self._fresh.arcs) == 2
             ):
                 self._measured, self._fresh = self._subject(), Feel()
-                failed = self._session.engine.roster.failures
+                failed = self._session.player.failures
                 broken = {f"modules.{name}.enabled": False for name in failed}
                 trials = Trials(
                     self._session.library,
-                    {**self._session.engine.tuning, **broken},
-                    self._session.engine.clock.rate,
+                    {**self._session.player.tuning, **broken},
+                    self._session.player.clock.rate,
                 )
                 self._trials = trials.run(self._fresh)
             if self._trials and work_until(started + _BUDGET, self._trials):
@@ -73,19 +73,19 @@ class Forecast:
                 text = f"{shown(self.feel.figures[key])} {unit}"
                 canvas.text(text, (x + width - px(8), y), 14, color, "bold", "midright")
 
-        if not self._session.engine.side_view:
+        if not self._session.player.side_view:
             corner = area.right - px(8), area.y + px(15) + (rows - 1) * px(_ROW)
             canvas.text("measured from the side", corner, 13, theme.ACCENT, anchor="midright")
 
     def draw_arcs(self, canvas: Canvas, camera: Camera, at: Vec2d) -> None:
         """Show where a jump at top speed would go from here, held and tapped."""
-        engine = self._session.engine
-        if not engine.mover.grounded:
+        player = self._session.player
+        if not player.motor.grounded:
             return
-        up = Vec2d(0, 1 if engine.side_view else RISE)
+        up = Vec2d(0, 1 if player.side_view else RISE)
         for name, arc in self.feel.arcs.items():
             marks = arc[:: len(arc) // 60 + 1]
-            points = [camera.to_screen(at + engine.motor.facing * x + up * y) for x, y in marks]
+            points = [camera.to_screen(at + player.motor.facing * x + up * y) for x, y in marks]
             for a, b in list(pairwise(points))[::2]:
                 canvas.line(a, b, theme.ACCENT)
             x, y = points[max(range(len(marks)), key=lambda index: marks[index][1])]

@@ -8,7 +8,7 @@ import pygame
 from sandbox.app.input.devices import Devices
 from sandbox.app.input.pad_events import key_name, menu_input
 from sandbox.app.input.prompts import key_label
-from sandbox.motor.input import DIRECTIONS
+from sandbox.motor.command import DIRECTIONS
 from sandbox.overlay import theme
 from sandbox.overlay.canvas import Canvas
 

@@ -5,9 +5,9 @@ from collections import deque
 
 import pygame
 
-from sandbox.motor.engine import Engine
 from sandbox.overlay import theme
 from sandbox.overlay.canvas import Canvas
+from sandbox.simulation.player import Player
 
 HEIGHT = 80
 SECONDS = 4
@@ -15,23 +15,23 @@ _MOST_PLOTS = 8
 
 
 class Plots:
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
-        self._span = SECONDS * engine.clock.rate
+    def __init__(self, player: Player) -> None:
+        self._player = player
+        self._span = SECONDS * player.clock.rate
         self.series: dict[str, deque[tuple[int, float]]] = {}
 
-    def sample(self, engine: Engine) -> None:
-        if engine is not self._engine:
-            self._engine, self.series = engine, {}
-        mover, tick = engine.mover, engine.clock.tick
+    def sample(self, player: Player) -> None:
+        if player is not self._player:
+            self._player, self.series = player, {}
+        motor, tick = player.motor, player.clock.tick
         values = {
-            "speed m/s": math.hypot(mover.vx, mover.vy),
-            "height m": mover.y if engine.side_view else mover.z,
+            "speed m/s": motor.planar_velocity.length,
+            "height m": motor.position.y if player.side_view else motor.elevation,
         }
         for samples in self.series.values():  # After a rewind, the old future goes.
             while samples and samples[-1][0] >= tick:
                 samples.pop()
-        for label, value in (values | engine.watches).items():
+        for label, value in {**values, **player.record.watches}.items():
             number = _plottable(value)
             if number is not None and (label in self.series or len(self.series) < _MOST_PLOTS):
                 self.series.setdefault(label, deque()).append((tick, number))
@@ -49,7 +49,7 @@ class Plots:
 
     def draw(self, canvas: Canvas, area: pygame.Rect) -> None:
         px, columns = canvas.px, self._columns(canvas, area.width)
-        step, now = (area.width + px(6)) / columns, self._engine.clock.tick
+        step, now = (area.width + px(6)) / columns, self._player.clock.tick
         for index, (label, samples) in enumerate(self.series.items()):
             row, column = divmod(index, columns)
             box = pygame.Rect(

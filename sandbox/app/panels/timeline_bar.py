@@ -7,7 +7,7 @@ import pygame
 
 from sandbox.app.input.devices import Devices
 from sandbox.app.playback import Playback
-from sandbox.motor.input import IDLE, Command
+from sandbox.motor.command import IDLE, Command
 from sandbox.overlay import theme
 from sandbox.overlay.canvas import Canvas
 from sandbox.overlay.theme import ModeColors

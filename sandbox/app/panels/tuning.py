@@ -75,7 +75,7 @@ class TuningPanel:
         self.is_open, self.group, self._scroll, self._built_for = True, group, 0, None
 
     def value(self, key: str) -> Any:
-        return self._session.engine.tuning.get(key, self._keys[key].default)
+        return self._session.player.tuning.get(key, self._keys[key].default)
 
     def mark(self, key: str) -> str:
         """Say in a word or two what is notable about a key's value."""

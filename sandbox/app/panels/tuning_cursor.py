@@ -8,7 +8,7 @@ from sandbox.app.commands import Commands
 from sandbox.app.input.devices import Devices
 from sandbox.app.input.pad_events import PAD_DOWN, PAD_NUDGE
 from sandbox.app.panels.tuning import TuningPanel
-from sandbox.motor.input import DIRECTIONS
+from sandbox.motor.command import DIRECTIONS
 from sandbox.overlay import theme
 from sandbox.overlay.canvas import Canvas
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -24,7 +23,7 @@ from sandbox.overlay.canvas import Canvas, canvas_on
 from sandbox.overlay.notices import Notices
 from sandbox.playtests.plan import open_frozen
 from sandbox.playtests.results import Ending, Results
-from sandbox.simulation.course import news_between
+from sandbox.simulation.level_rules import news_of
 from sandbox.simulation.reporter import Reporter
 
 SETTLING_SECONDS = 0.6  # After a lap, a thumb that is still jumping must not answer a question.
@@ -145,10 +144,10 @@ class PlaytestWindow:
 
     def _play(self, play: Play, dt: float) -> None:
         assert self._scene
-        lap, devices, engine = play.lap, self.devices, play.lap.session.engine
+        lap, devices, player = play.lap, self.devices, play.lap.session.player
         if lap.has_begun:
             lap.note_frame(dt)
-        self._ticks_owed += min(dt, display.LONGEST_FRAME) * engine.clock.rate
+        self._ticks_owed += min(dt, display.LONGEST_FRAME) * player.clock.rate
         while self._ticks_owed >= 1 - 1e-9 and not lap.ending:
             self._ticks_owed -= 1
             command = devices.command(0, self._scene.aim_at(devices.pointer))
@@ -157,11 +156,10 @@ class PlaytestWindow:
                 lap.devices[pad.name if pad else "keyboard"] = None
             elif not lap.has_begun:
                 continue
-            before = replace(progress := lap.session.stage.progress[0])
             lap.step(command)
             self._scene.notice_tick()
-            devices.rumble(engine)
-            if news := news_between(before, progress):
+            devices.rumble(player)
+            if news := news_of(player.record.events):
                 self._notices.say(news, 1.0)
         if lap.ending:
             self._deaf_for = SETTLING_SECONDS
@@ -190,11 +188,11 @@ class PlaytestWindow:
             canvas.text("goal", tail - way * canvas.px(24), 16, theme.WARNING, "bold", "center")
 
     def _draw_bars(self, canvas: Canvas, play: Play) -> None:
-        lap, engine = play.lap, play.lap.session.engine
+        lap, player = play.lap, play.lap.session.player
         seconds = (
-            f"{engine.clock.time:.0f} s" if play.is_timed else f"{lap.seconds_left:.0f} s left"
+            f"{player.clock.time:.0f} s" if play.is_timed else f"{lap.seconds_left:.0f} s left"
         )
         clock = seconds if lap.has_begun else "Move to begin"
         pause = [(self.devices.either("escape", "start"), "pause")]
-        prompts = bars.play_prompts(self.devices, engine)
+        prompts = bars.play_prompts(self.devices, player)
         bars.draw_bars(canvas, ([("", play.heading)], [("", clock)]), (prompts, pause))

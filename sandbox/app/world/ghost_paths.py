@@ -6,19 +6,19 @@ import pygame
 
 from sandbox.analysis.ghost import Ghost, Stretch
 from sandbox.levels.model import Point
-from sandbox.motor.engine import Engine
 from sandbox.motor.pen import RISE
 from sandbox.overlay import theme
 from sandbox.overlay.camera import Camera
 from sandbox.overlay.canvas import Canvas
 from sandbox.overlay.vectors import LEAP, draw_collider
-from sandbox.simulation.stage import Outcome
+from sandbox.simulation.player import Player
+from sandbox.simulation.readout import Outcome
 
 _MOST_POINTS = 900
 
 
 def draw_ghost(
-    canvas: Canvas, camera: Camera, engine: Engine, stretch: Stretch, ghost: Ghost | None
+    canvas: Canvas, camera: Camera, player: Player, stretch: Stretch, ghost: Ghost | None
 ) -> list[pygame.Rect]:
     """Return the places of its captions."""
     _draw_path(canvas, camera, stretch.path, theme.MUTED, 2)
@@ -29,9 +29,9 @@ def draw_ghost(
     canvas.circle((x, y), canvas.px(8), theme.GHOST, 2)
     captions = {"differs from here": (x, y + canvas.px(20))}
     # After the stretch, it stays where it ended.
-    index = min(engine.clock.tick - stretch.frames[0].tick, len(ghost.path) - 1)
+    index = min(player.clock.tick - stretch.frames[0].tick, len(ghost.path) - 1)
     if ghost.differs_at <= index:
-        outline = draw_collider(canvas, camera, engine, _place(ghost.path[index]), theme.GHOST, 3)
+        outline = draw_collider(canvas, camera, player, _place(ghost.path[index]), theme.GHOST, 3)
         captions[f"ghost: {ghost.path[index].mode}"] = outline.centerx, outline.top - canvas.px(12)
     return [canvas.text(t, at, 15, theme.GHOST, "bold", "center") for t, at in captions.items()]
 

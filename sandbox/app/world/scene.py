@@ -32,18 +32,18 @@ class Scene:
     @property
     def actors(self) -> dict[int, Actor]:
         """Those who are playing, by player."""
-        for engine in self._stage.playing:
+        for player in self._stage.playing:
             if (
-                engine.player not in self._actors
-                or self._actors[engine.player].engine is not engine
+                player.number not in self._actors
+                or self._actors[player.number].player is not player
             ):
-                self._actors[engine.player] = Actor(engine)
-        return {engine.player: self._actors[engine.player] for engine in self._stage.playing}
+                self._actors[player.number] = Actor(player)
+        return {player.number: self._actors[player.number] for player in self._stage.playing}
 
     def notice_tick(self) -> None:
         self.tick = self._stage.clock.tick
-        for player, actor in self.actors.items():
-            actor.notice_tick(self._stage.progress[player].respawns)
+        for actor in self.actors.values():
+            actor.notice_tick(actor.player.progress.respawns)
 
     def notice_jump_cut(self) -> None:
         self.tick = self._stage.clock.tick
@@ -54,7 +54,7 @@ class Scene:
         """Return the direction from the first player to a pixel."""
         if pixel is None:
             return Vec2d.zero()
-        return (self.camera.to_world(pixel) - self._stage.engines[0].motor.center).normalized()
+        return (self.camera.to_world(pixel) - self._stage.players[0].motor.center).normalized()
 
     def draw_level(
         self, canvas: Canvas, free: pygame.Rect, alpha: float, dt: float, pace: float
@@ -66,7 +66,7 @@ class Scene:
         for actor in actors:
             actor.interpolate(alpha)
             actor.figure.animate(dt, pace)
-        first = actors[0].engine
+        first = actors[0].player
         lead = first.motor.planar_velocity * (_LEAD_SECONDS if pace and len(actors) == 1 else 0)
         lead += _SKY * first.side_view
         size = max(actor.size for actor in actors)
@@ -88,7 +88,7 @@ class Scene:
         vectors.place_labels(canvas, labels, self.character_rect, taken)
 
     def _draw_player(self, canvas: Canvas, actor: Actor) -> pygame.Rect:
-        camera, motor = self.camera, actor.engine.motor
+        camera, motor = self.camera, actor.player.motor
         rect = actor.figure.draw(canvas, camera, actor.at, actor.z, self._colors[motor.mode_name])
         if actor.z <= 0:
             self._scenery.tint_with_water(canvas, camera, rect)
@@ -102,6 +102,6 @@ def _draw_tag(
     while rect.collidelist(taken) >= 0:
         rect.y -= rect.height
     canvas.text(
-        f"P{actor.engine.player + 1}", rect.center, 16, actor.figure.shell, "bold", "center"
+        f"P{actor.player.number + 1}", rect.center, 16, actor.figure.shell, "bold", "center"
     )
     return rect

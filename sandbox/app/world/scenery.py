@@ -16,8 +16,8 @@ from sandbox.overlay import theme
 from sandbox.overlay.camera import Camera
 from sandbox.overlay.canvas import Canvas, between, circle_points
 from sandbox.overlay.theme import Color, mix
+from sandbox.physics.level_world import LevelWorld
 from sandbox.physics.things import MovingThing, Thing
-from sandbox.physics.world import World
 
 _TILE = 256  # Pixels.
 _MOST_TILES = 400
@@ -34,7 +34,7 @@ _ZONE_COLORS: dict[str, Color] = {
 
 
 class Scenery:
-    def __init__(self, world: World, art: Art | None = None) -> None:
+    def __init__(self, world: LevelWorld, art: Art | None = None) -> None:
         self.world = world
         self._side_view = world.view is View.SIDE
         self._tiles: dict[tuple[int, float, int, int], pygame.Surface] = {}

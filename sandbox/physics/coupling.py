@@ -22,7 +22,7 @@ Characters = dict[int, tuple[object, pymunk.Shape]]  # By player: what it was bu
 Shove = tuple[float, float, float]  # A normal, and the speed along it.
 
 
-class Presence(NamedTuple):
+class ProxyBody(NamedTuple):
     """A character as the solver is to see it for one step."""
 
     capsule: Capsule
@@ -32,7 +32,7 @@ class Presence(NamedTuple):
     stands_on: Thing | None = None
 
 
-class Encounters(ABC):
+class PropCoupling(ABC):
     def __init__(self, clock: Clock, side_view: bool, units: Units) -> None:
         self._clock = clock
         self._side_view = side_view
@@ -70,7 +70,7 @@ class Encounters(ABC):
     def _exert(self, body: pymunk.Body, force: Vec2d, point: Vec2d) -> None:
         body.apply_force_at_world_point(force, point)
 
-    def admit(self, player: int, presence: Presence, goal: Point) -> None:
+    def admit(self, player: int, presence: ProxyBody, goal: Point) -> None:
         """Put a character in the space, so that the next step leaves its centre at `goal`."""
         self._wake()
         capsule, mass, velocity, meets, stands_on = presence

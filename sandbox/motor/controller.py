@@ -1,0 +1,136 @@
+"""The seven stages of one player's tick. `simulation/tick.py` puts them in order."""
+
+from sandbox.levels.model import Point
+from sandbox.motor import jump
+from sandbox.motor.arbitration import arbitrate
+from sandbox.motor.command import Command
+from sandbox.motor.config import Tuning
+from sandbox.motor.core import MotorCore
+from sandbox.motor.gravity import gravity
+from sandbox.motor.hooks import Hooks
+from sandbox.motor.input import note_presses
+from sandbox.motor.module_set import ModuleSet
+from sandbox.motor.motor import Motor
+from sandbox.motor.state import NOTHING, Phase
+from sandbox.motor.traits import FEELS_GRAVITY, LocomotionCategory
+from sandbox.motor.walk import core_walk
+from sandbox.physics.rules import Fall
+from sandbox.physics.senses import Senses
+
+
+class Controller:
+    """Runs one player's core and modules through each stage. Modules see only its `Motor`."""
+
+    def __init__(self, core: MotorCore) -> None:
+        self.core = core
+        self.modules = ModuleSet(core)
+        self.motor = Motor(core, self.modules)
+        self.hooks = Hooks(core, self.modules, self.motor)
+
+    def take_command(self, command: Command) -> None:
+        state = self.core.state
+        note_presses(state, command, self.core.clock.tick)
+        state.target, state.watches = None, NOTHING
+
+    def update_modules(self) -> None:
+        self.modules.refresh_eligible()
+        self.hooks.update(self.core.clock.dt)
+        self.apply_requests()
+        self.modules.refresh_eligible()  # An update may have switched another module on or off.
+
+    def arbitrate(self) -> None:
+        modules, hooks = self.modules, self.hooks
+        if self.core.state.must_enter:  # It failed with state from old code, and has been reset.
+            hooks.hand_over(modules.active)
+        winner = arbitrate(hooks.who_wants_control(), modules.active, hooks.lets_go)
+        self.core.requests.lapse(Phase.HAND_OVER)
+        hooks.hand_over(winner or modules.walk)
+        self._publish_traits()
+        self.apply_requests()
+
+    def core_jump(self) -> None:
+        jump.core_jump(self.core)
+
+    def tick_mode(self) -> None:
+        core = self.core
+        core.requests.lapse(Phase.MODE)
+        self.hooks.tick_mode(core.clock.dt)
+        self.leave_hooks()
+        self.apply_requests()
+        if self.modules.walk.active:  # It also finishes the tick of a mode that has failed.
+            core_walk(core, core.clock.dt)
+
+    def gravity(self) -> Fall:
+        body = self.core.body_state
+        if body.weightless:
+            body.vertical = max(body.vertical, -body.rules.fall_limit)
+        return gravity(self.core)
+
+    def move(self, fall: Fall) -> None:
+        core, body = self.core, self.core.body_state
+        if (body.width, body.height) != (body.rules.width, body.rules.height):
+            core.mover.collider.resize(body.rules.width, body.rules.height)
+        if body.grounded and body.vertical > 0:  # Thrown up, which is not walking off an edge.
+            core.state.stood_at = None
+        core.body.move(fall)
+        core.requests.lapse(Phase.BETWEEN_TICKS)
+
+    def sense(self) -> None:
+        core, body = self.core, self.core.body_state
+        core.body.settle()
+        if body.grounded and body.was_airborne:
+            core.emit("land", body.landing_speed)
+        self._feel_surroundings()
+
+    def end_tick(self) -> None:
+        """Publish the tick's events. Whatever happens from here on belongs to the next."""
+        state = self.core.state
+        state.events, state.new_events = state.new_events, ()
+        state.rumble, state.new_rumble = state.new_rumble, None
+
+    def apply_requests(self) -> None:
+        """Let the requests take hold: on the modules' parameters, and on the body."""
+        in_force = self.core.settings.in_force()
+        self.modules.tune(in_force.values)
+        if in_force.body_rules is not self.core.body_state.rules:
+            self.core.apply_body_rules()
+
+    def leave_hooks(self) -> None:
+        """Call it when modules have run: they may have changed their traits."""
+        self._publish_traits()
+        self.core.requests.listen_to("", Phase.BETWEEN_TICKS)
+
+    def _publish_traits(self) -> None:
+        state, body = self.core.state, self.core.body_state
+        state.traits = traits = self.hooks.traits()
+        body.hugs_ground = traits.category is LocomotionCategory.GROUNDED
+        body.weightless = traits.category not in FEELS_GRAVITY
+        if body.weightless:
+            state.launched_at = None
+
+    def _feel_surroundings(self) -> None:
+        core = self.core
+        core.senses = Senses(core.body_state, core.mover.probe)
+        if core.body_state.grounded:
+            jump.refresh_jumps(core)
+
+    # Between ticks
+
+    def retune(self, tuning: Tuning) -> None:
+        self.core.settings.retune(tuning)
+        self.apply_requests()
+        self.modules.refresh_eligible()
+
+    def start_at(self, position: Point, facing: Point) -> None:
+        """Stand at rest and at full size, here or at the nearest place with room."""
+        core, state, body = self.core, self.core.state, self.core.body_state
+        self.apply_requests()
+        self.modules.refresh_eligible()
+        state.pressed_at = state.watches = NOTHING
+        state.facing, state.entered_at = facing, core.clock.tick
+        state.stood_at, state.air_jumps_used, state.launched_at = None, 0, None
+        body.restore(type(body)(body.rules))
+        core.mover.collider.set_size(body.rules.width, body.rules.height)
+        core.mover.place(*position)
+        self._feel_surroundings()
+        self.leave_hooks()

@@ -1,0 +1,110 @@
+"""The motor without its modules: the state, the body, the input and the settings."""
+
+import math
+from random import Random
+from typing import Any
+
+from sandbox.levels.model import Point
+from sandbox.motor.config import Config, Tuning
+from sandbox.motor.input import Input
+from sandbox.motor.requests import Requests
+from sandbox.motor.settings import Settings
+from sandbox.motor.state import ControllerState, Event
+from sandbox.physics.bodies import BODIES
+from sandbox.physics.hull import SLOP
+from sandbox.physics.mover import Mover
+from sandbox.physics.probe import Probe
+from sandbox.physics.senses import Senses
+from sandbox.physics.side import SideMover
+from sandbox.physics.state import BodyState, SideState, TopDownState
+from sandbox.physics.top_down import TopDownMover
+from sandbox.physics.world import World
+
+
+class MotorCore:
+    """Owns one player's two state records, and the parts that work on them.
+
+    The `Controller` runs it through a tick, and the `Motor` shows it to modules.
+    """
+
+    body_state: BodyState
+    mover: Mover
+
+    def __init__(self, world: World, player: int, tuning: Tuning, seed: int, is_live: bool) -> None:
+        self.player = player
+        self.is_live = is_live
+        self.clock = world.clock
+        self.state = ControllerState(entered_at=self.clock.tick)
+        self.random = Random(f"{seed}/{player}")
+        self.input = Input(self.state, self.clock, self.refuse_if_read_only)
+        self.requests = Requests(self.state, self.clock)
+        self.settings = Settings(self.state, tuning)
+        self.read_only_hook = ""  # The hook that is running, if it may change nothing.
+        self.enter_world(world)
+
+    def enter_world(self, world: World) -> None:
+        """Get a new body in a new world. A respawn or a restore must follow."""
+        self.world, rules = world, self.settings.in_force().body_rules
+        self.body_state = SideState(rules) if world.side_view else TopDownState(rules)
+        self.mover = (SideMover if world.side_view else TopDownMover)(world, self.body_state)
+        self.mover.collider.set_size(rules.width, rules.height)
+        self.body = BODIES[rules.kind](self.mover, self.player)
+        self.senses = Senses(self.body_state, self.mover.probe)
+
+    def apply_body_rules(self) -> None:
+        """Pass what is in force on to the body. This may swap it, or move it out of a solid."""
+        self.mover.obey(self.settings.in_force().body_rules)
+        self._choose_body()
+
+    def restore_body(self, saved: BodyState) -> None:
+        self.body_state.restore(saved)
+        self.mover.collider.refresh()
+        self._choose_body()
+
+    def _choose_body(self) -> None:
+        """The state is in the record and not in the body, so a swap loses nothing."""
+        kind = self.body_state.rules.kind
+        if self.body.name != kind:
+            self.body = BODIES[kind](self.mover, self.player)
+
+    @property
+    def config(self) -> Config:
+        return self.settings.in_force().config
+
+    def probe(self) -> Probe:
+        """Return a probe for a module's questions, which heeds what it has only just requested."""
+        body, rules = self.body_state, self.settings.in_force().body_rules
+        return self.mover.probe.like(body.capsule, rules.ignored, body.z + SLOP, rules.walkable)
+
+    def emit(self, name: str, detail: Any = None) -> None:
+        self.state.new_events += (Event(name, detail),)
+
+    def refuse_if_read_only(self) -> None:
+        if hook := self.read_only_hook:
+            raise RuntimeError(f"{hook} must not change the motor; use update, enter or tick")
+
+    @property
+    def steers_locally(self) -> bool:
+        return not self.world.side_view and self.config.walk.steering == "local"
+
+    def wish(self) -> Point:
+        """Return the planar part of the stick in the world's frame, clamped and then scaled."""
+        x, y = self.state.command.move
+        if self.world.side_view:
+            y = 0.0
+        elif self.steers_locally:
+            ahead_x, ahead_y = self.input.aim.normalized() or self.state.facing
+            x, y = ahead_x * y + ahead_y * x, ahead_y * y - ahead_x * x
+        granted = self.settings.in_force().granted
+        x, y = granted.overrides.get("wish", (x, y))
+        if x * x + y * y > 1:
+            length = math.hypot(x, y)
+            x, y = x / length, y / length
+        scale = granted.scales.get("wish", 1.0)
+        return x * scale, y * scale
+
+    def face(self, x: float, y: float) -> None:
+        if self.world.side_view:
+            y = 0.0
+        if length := math.hypot(x, y):
+            self.state.facing = x / length, y / length

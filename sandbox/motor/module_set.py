@@ -1,0 +1,101 @@
+"""One player's modules: who takes part, and how each has fared."""
+
+from typing import Any
+
+from sandbox.files.problems import Problem
+from sandbox.motor.arbitration import rank, verdict_of
+from sandbox.motor.config import Tuning
+from sandbox.motor.core import MotorCore
+from sandbox.motor.eligibility import mark_inactive
+from sandbox.motor.module import Module, MovementModule
+from sandbox.motor.numbers import finite
+from sandbox.motor.slot import ModuleCode, ModuleSlot
+from sandbox.motor.traits import WALK
+from sandbox.motor.verdict import Verdict
+
+
+class Walk(MovementModule):
+    """Stands for core walk, as the contender that is always last and always willing."""
+
+
+class ModuleSet:
+    """Owns the slots, and the lists of those that take part. `Hooks` is what calls them."""
+
+    def __init__(self, core: MotorCore) -> None:
+        self.slots: dict[str, ModuleSlot] = {}
+        self.unloaded: dict[str, Problem] = {}  # Files that have never had a good version.
+        self.contenders: list[ModuleSlot] = []  # These two are in order of rank.
+        self.updaters: list[ModuleSlot] = []
+        self.missing_needs: list[str] = []
+        self.walk = ModuleSlot(WALK, ModuleCode(None, Walk), core.state)
+        self.walk.answer = True
+        self.next_name: str | None = None  # During a hand-over, the winner's.
+        self.is_stale = False  # Eligibility must be decided again.
+        self._core = core
+        self._tuning: Tuning = {}
+
+    @property
+    def active(self) -> ModuleSlot:
+        return self.slots.get(self._core.state.mode, self.walk)
+
+    @property
+    def failures(self) -> dict[str, Problem]:
+        return {name: slot.failure for name, slot in self.slots.items() if slot.failure}
+
+    def instance(self, name: str) -> Any:
+        return self.slots[name].module if name in self.slots else None
+
+    def tune(self, tuning: Tuning) -> None:
+        if tuning is not self._tuning:
+            self._tuning = tuning
+            for slot in self.slots.values():
+                slot.tune(tuning)
+
+    def fail(self, slot: ModuleSlot, error: BaseException, where: str) -> None:
+        """Deal with a hook that raised. The module's requests go with it."""
+        slot.fail(error, where)
+        self._core.requests.cancel(slot.name)
+        self.is_stale = True
+
+    def refresh_eligible(self) -> None:
+        """Decide again who takes part, if a module has failed, been switched or changed rank."""
+        for slot in self.slots.values():
+            if slot.module.enabled is not slot.enabled or slot.module.priority != slot.priority:
+                self._read_switches(slot)
+        if not self.is_stale:
+            return
+        core = self._core
+        self.missing_needs = mark_inactive(self.slots, self.unloaded, core.world.view)
+        eligible = sorted((s for s in self.slots.values() if not s.inactive_reason), key=rank)
+        self.contenders = [slot for slot in eligible if slot.contends]
+        self.updaters = [slot for slot in eligible if slot.cls.update is not Module.update]
+        core.settings.rank({slot.name: slot.priority for slot in eligible})
+        self.cancel_stray_requests()
+        self.is_stale = False
+
+    def cancel_stray_requests(self) -> None:
+        """Drop the requests of modules that do not take part, or are gone."""
+        self._core.requests.keep_only([n for n, s in self.slots.items() if not s.inactive_reason])
+
+    def _read_switches(self, slot: ModuleSlot) -> None:
+        module, self.is_stale = slot.module, True
+        try:
+            finite(module.priority, "priority")
+            slot.priority = module.priority
+        except (TypeError, ValueError) as error:
+            module.priority = slot.priority
+            self.fail(slot, error, "its attributes")
+        slot.enabled = module.enabled
+
+    def verdicts(self) -> list[Verdict]:
+        """Report the last arbitration, in its own order."""
+        active = self.active
+        slots = [slot for slot in self.slots.values() if slot.contends]
+        found = [verdict_of(slot, active) for slot in sorted(slots, key=lambda s: rank(s, active))]
+        found += [Verdict(name, 0, "failed", why.cause) for name, why in self.unloaded.items()]
+        found.sort(key=lambda verdict: -verdict.priority)
+        return [*found, verdict_of(self.walk, active)]
+
+    def modifier_verdicts(self) -> list[Verdict]:
+        slots = sorted((slot for slot in self.slots.values() if not slot.contends), key=rank)
+        return [verdict_of(slot, active=slot) for slot in slots]

@@ -1,0 +1,95 @@
+"""The character's tuning with the modules' requests applied."""
+
+import math
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from sandbox.motor.config import CORE_KEYS, BodyConfig, Config, Tuning
+from sandbox.motor.parameters import Param
+from sandbox.motor.requests import Granted, grant
+from sandbox.motor.state import ControllerState
+from sandbox.physics.rules import BodyRules
+
+_CONFIGS_REMEMBERED = 4  # A renewed request lapses and comes back within each tick.
+
+
+class InForce(NamedTuple):
+    values: Tuning  # By key, the modules' own parameters included.
+    config: Config
+    granted: Granted
+    body_rules: BodyRules
+
+
+class Settings:
+    """Owns the tuning, and works out what is in force. Asking changes nothing else.
+
+    The controller passes the answer on to the body and the modules, at fixed points of the tick.
+    """
+
+    def __init__(self, state: ControllerState, tuning: Tuning) -> None:
+        self._state = state
+        self._module_keys: Mapping[str, Param] = {}
+        self._priorities: Mapping[str, float] = {}
+        self.retune(tuning)
+
+    def retune(self, tuning: Tuning) -> None:
+        self.tuning = tuning
+        self._configs: dict[object, tuple[Tuning, Config]] = {}
+        self._worked_out_for: object = None
+
+    def declare(self, module_keys: Mapping[str, Param]) -> None:
+        """Learn the keys that the modules add to a character."""
+        self._module_keys, self._worked_out_for = module_keys, None
+
+    def rank(self, priorities: Mapping[str, float]) -> None:
+        """Learn the modules' priorities, which decide between their requests."""
+        self._priorities, self._worked_out_for = priorities, None
+
+    def parameter(self, key: str) -> Param | None:
+        return CORE_KEYS.get(key) or self._module_keys.get(key)
+
+    def in_force(self) -> InForce:
+        """Return the same object until the tuning or the requests change."""
+        requests = self._state.requests
+        if requests is not self._worked_out_for:
+            granted = grant(requests, self._priorities)
+            values, config = self._with_changes(self._changes(granted))
+            self._in_force = InForce(values, config, granted, _body_rules(config.body, granted))
+            self._worked_out_for = requests
+        return self._in_force
+
+    def _changes(self, granted: Granted) -> dict[str, Any]:
+        changes = {}
+        for key in (*granted.overrides, *granted.scales):
+            if declared := self.parameter(key):
+                value: Any = granted.overrides.get(key, self.tuning.get(key, declared.default))
+                if (scale := granted.scales.get(key)) is not None:
+                    value = declared.clamp(value * scale if scale else 0.0)
+                changes[key] = value
+        return changes
+
+    def _with_changes(self, changes: dict[str, Any]) -> tuple[Tuning, Config]:
+        key = tuple(changes.items())
+        if key not in self._configs:
+            if len(self._configs) >= _CONFIGS_REMEMBERED:
+                self._configs.clear()
+            values = {**self.tuning, **changes}
+            self._configs[key] = values, Config(values)
+        return self._configs[key]
+
+
+def _body_rules(body: BodyConfig, granted: Granted) -> BodyRules:
+    return BodyRules(
+        kind=body.physics,
+        width=granted.size.get("width", body.width),
+        height=granted.size.get("height", body.height),
+        mass=body.mass,
+        push_force=body.push_force,
+        walkable=math.cos(math.radians(body.max_slope)) - 1e-9,
+        step_height=body.step_height,
+        corner_correction=body.corner_correction,
+        carry=granted.carry,
+        fall_limit=granted.fall_limit,
+        rope=granted.rope,
+        ignored=granted.ignored,
+    )

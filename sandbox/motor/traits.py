@@ -1,0 +1,28 @@
+"""What the active mode tells the motor about itself."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+WALK = "walk"  # The name of the motor's own mode.
+
+
+class LocomotionCategory(StrEnum):
+    """What the motor does for a mode after its `tick`."""
+
+    GROUNDED = "grounded"  # Gravity, steps and the ground snap.
+    AIRBORNE = "airborne"  # Gravity.
+    SWIMMING = "swimming"
+    CLIMBING = "climbing"
+    FLYING = "flying"
+
+
+FEELS_GRAVITY = frozenset({LocomotionCategory.GROUNDED, LocomotionCategory.AIRBORNE})
+
+
+class Traits(NamedTuple):
+    category: LocomotionCategory
+    animator_id: int
+    allows_jump: bool
+
+
+WALK_TRAITS = Traits(LocomotionCategory.GROUNDED, animator_id=0, allows_jump=True)

@@ -1,0 +1,110 @@
+"""A body's capsule in the world: going as far as the way is free, and finding room."""
+
+import math
+
+from sandbox.levels.model import Point
+from sandbox.physics.hull import SLOP, Capsule, Hit
+from sandbox.physics.probe import Probe
+from sandbox.physics.state import BodyState
+from sandbox.physics.things import Thing
+from sandbox.physics.world import World
+
+PASSES = 5  # Surfaces that one move may slide along.
+CRUSH_DEPTH = 0.008  # m of overlap that cannot be escaped.
+
+
+class Collider:
+    """Owns the probe that finds what is near a body, and changes that body's place and size.
+
+    It knows nothing of velocity or the ground. The movers build walking and flight from it.
+    """
+
+    def __init__(self, world: World, state: BodyState) -> None:
+        self.state = state
+        self.probe = Probe(world, state.capsule, world.gather_margin)
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Bring the probe into line with the body's shape and rules, and gather again."""
+        state, probe = self.state, self.probe
+        probe.capsule, probe.clearance = state.capsule, state.z + SLOP
+        probe.ignored, probe.walkable = state.rules.ignored, state.rules.walkable
+        probe.forget()
+
+    def advance(self, dx: float, dy: float, through: tuple[Thing, ...] = ()) -> Hit | None:
+        """Go in a straight line for as far as the way is free."""
+        state = self.state
+        hit = self.probe.cast(state.x, state.y, dx, dy, through)
+        share = 1.0 if hit is None else hit.fraction
+        state.x += dx * share
+        state.y += dy * share
+        return hit
+
+    def glide(self, dx: float, dy: float, through: tuple[Thing, ...] = ()) -> None:
+        """Be moved, sliding along whatever is in the way, with no change of velocity."""
+        for _ in range(PASSES):
+            hit = self.advance(dx, dy, through)
+            if hit is None:
+                return
+            dx, dy = slide(dx * (1 - hit.fraction), dy * (1 - hit.fraction), hit.nx, hit.ny)
+
+    def find_room(self, x: float, y: float) -> None:
+        """Go to the free position that is nearest to this one."""
+        self.state.x, self.state.y = self.probe.nearest_room(x, y)
+
+    def point_of(self, hit: Hit) -> Point:
+        return touch_point(self.state, hit)
+
+    def solid_overlaps(self, depth: float = 2 * SLOP) -> list[Hit]:
+        hits = self.probe.overlaps(self.state.x, self.state.y, depth)
+        return [hit for hit in hits if not hit.hull.thing.is_prop]
+
+    def resize(self, width: float, height: float) -> None:
+        """Take a new size, keeping the feet still. Growing waits until there is room."""
+        state = self.state
+        old, new = state.capsule, state.capsule_for(width, height)
+        if new != old and not fits(self.probe, new, state.x, state.y):
+            # Another radius meets a slope or a wall at another place, and may shift to suit.
+            room = self.probe.with_capsule(new).nearest_room(state.x, state.y)
+            if math.dist(room, (state.x, state.y)) <= 1.5 * abs(new.radius - old.radius):
+                state.x, state.y = room
+            elif new.radius != old.radius or new.spine > old.spine:
+                return
+        self.set_size(width, height)
+
+    def set_size(self, width: float, height: float) -> None:
+        state = self.state
+        state.width, state.height, state.capsule = width, height, state.capsule_for(width, height)
+        self.refresh()
+
+
+def fits(probe: Probe, capsule: Capsule, x: float, y: float) -> bool:
+    """Say whether there is room for a capsule among the things that would stop `probe`."""
+    overlaps = probe.with_capsule(capsule).overlaps(x, y)
+    # The solver lets props rest slightly inside whatever they touch.
+    return not any(not hit.hull.thing.is_prop or hit.gap < -CRUSH_DEPTH for hit in overlaps)
+
+
+def touch_point(state: BodyState, hit: Hit) -> Point:
+    """Return the point on a surface that the capsule is touching, or nearest to."""
+    radius, spine, lift = state.capsule
+    reach = hit.hull.survey(state.x, state.y).gap + radius
+    x, y = state.x - hit.nx * reach, state.y + lift - hit.ny * reach
+    if hit.ny < -1e-9:
+        return x, y + spine
+    if hit.ny > 1e-9 or not spine:
+        return x, y
+    # An upright face is as long as the shape's side plus the spine: find what they share.
+    _, _, _, _, start_y, length = hit.hull.faces[hit.face]
+    highest = start_y + lift + (length if hit.nx > 0 else 0.0)
+    return x, max(min(y + spine / 2, highest), highest - length + spine)
+
+
+def slide(x: float, y: float, nx: float, ny: float) -> Point:
+    """Return a vector without the part of it that leads into a surface.
+
+    >>> slide(2.0, 4.0, nx=0.0, ny=-1.0)
+    (2.0, 0.0)
+    """
+    into = min(x * nx + y * ny, 0.0)
+    return x - nx * into, y - ny * into

@@ -1,0 +1,36 @@
+"""What the motor tells a body: the character's keys and the modules' requests, combined."""
+
+import math
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from sandbox.levels.model import Point
+from sandbox.physics.rope import Rope
+
+
+class BodyRules(Struct, frozen=True):
+    """How a body is to move, until the motor says otherwise."""
+
+    kind: str = "kinematic"
+    width: float = 1.0  # The size that it should be. It grows only when there is room.
+    height: float = 1.0
+    mass: float = 1.0
+    push_force: float = 0.0
+    walkable: float = 0.7  # The least upward normal that can be stood on.
+    step_height: float = 0.0
+    corner_correction: float = 0.0
+    carry: Point = (0.0, 0.0)
+    fall_limit: float = math.inf
+    rope: Rope | None = None
+    ignored: frozenset[str] = frozenset()  # Tags of what it passes through.
+
+
+class Fall(NamedTuple):
+    """What gravity adds in one tick: to the height, and to the vertical speed."""
+
+    gravity_dy: float = 0.0
+    gravity_dv: float = 0.0
+
+
+NO_FALL = Fall()

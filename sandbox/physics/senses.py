@@ -1,0 +1,70 @@
+"""What a body feels: the ground, walls, ceilings and zones. Nothing here moves it."""
+
+from functools import cached_property
+
+from sandbox.levels.model import Point
+from sandbox.physics.collider import touch_point
+from sandbox.physics.contacts import Contact, contact_with
+from sandbox.physics.hull import CEILING, SLOP, Hit, hulls_of
+from sandbox.physics.probe import Probe
+from sandbox.physics.state import BodyState
+from sandbox.physics.things import Thing
+
+SENSE_REACH = 0.05  # m within which a wall or ceiling is felt.
+
+
+class Senses:
+    """The contacts of a body as it was at one moment. The motor makes one at the end of a tick.
+
+    Most ticks nobody asks, so a contact is found when it is first read. It is found from a copy
+    of the body, so the answer is the same whenever that is.
+    """
+
+    def __init__(self, state: BodyState, probe: Probe) -> None:
+        self.state = state.copy()
+        self._probe = probe
+
+    @cached_property
+    def ground(self) -> Contact | None:
+        return self.state.ground()
+
+    @cached_property
+    def wall_and_ceiling(self) -> tuple[Contact | None, Contact | None]:
+        state, rules, wall, ceiling = self.state, self.state.rules, None, None
+        probe = self._probe.like(state.capsule, rules.ignored, state.z + SLOP, rules.walkable)
+        reach = min(SENSE_REACH, state.capsule.radius / 6)
+        for hit in sorted(probe.touching(state.x, state.y, reach), key=lambda hit: -hit.gap):
+            normal = hit.face_normal() or (hit.nx, hit.ny)
+            if self._is_wall(hit, normal[1]):
+                wall = self._contact(hit, normal)
+            elif normal[1] < 0:
+                ceiling = self._contact(hit, normal)
+        return wall, ceiling
+
+    def _contact(self, hit: Hit, normal: Point) -> Contact:
+        point = touch_point(self.state, hit)
+        return contact_with(hit.hull.thing, point, normal, self.state.side_view)
+
+    def _is_wall(self, hit: Hit, normal_y: float) -> bool:
+        state = self.state
+        if not state.side_view:
+            return True
+        perched_on = state.footing is not None and hit.corner and hit.hull.thing is state.support
+        return CEILING <= normal_y < state.rules.walkable and not (perched_on and hit.ny > 0.01)
+
+
+def zones_met(state: BodyState, probe: Probe, since: Point | None = None) -> list[Thing]:
+    """Return the zones that a body overlaps, and any that it crossed on its way from `since`."""
+    x, y, found = state.x, state.y, []
+    from_x, from_y = since or (x, y)
+    left, right = (from_x, x) if from_x < x else (x, from_x)
+    bottom, top = (from_y, y) if from_y < y else (y, from_y)
+    probe.cover(left, bottom, right, top)
+    for zone in probe.zones:
+        for hull in hulls_of(zone, probe.capsule) if state.z <= zone.top else ():
+            if hull.left >= right or hull.right <= left or hull.bottom >= top or hull.top <= bottom:
+                continue
+            if hull.survey(x, y).gap < -SLOP or hull.sweep(from_x, from_y, x - from_x, y - from_y):
+                found.append(zone)
+                break
+    return found

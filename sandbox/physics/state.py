@@ -1,0 +1,203 @@
+"""All that is known about a character's body, and its velocity as each view sees it."""
+
+from typing import ClassVar, NamedTuple
+
+from pymunk import Vec2d
+
+from sandbox.levels.model import Point
+from sandbox.physics.contacts import Contact, contact_with
+from sandbox.physics.hull import Capsule, Face
+from sandbox.physics.record import Record
+from sandbox.physics.rules import BodyRules
+from sandbox.physics.things import Thing, ThingId
+
+_UP = Vec2d(0.0, 1.0)  # The top-down floor's normal, as it would be from the side.
+
+
+class Footing(NamedTuple):
+    """How the body stands: the ground's own normal, and the one at which the foot touches it."""
+
+    nx: float
+    ny: float
+    touch_x: float
+    touch_y: float
+    face: Face | None = None  # Set when the foot is flat on a face that never moves.
+
+
+class Shove(NamedTuple):
+    """Something has left the body going at `speed` along a direction, in the world's frame."""
+
+    nx: float
+    ny: float
+    speed: float
+
+
+class BodyState(Record):
+    """A body's whole state. Movers and bodies change it, and keep none of their own.
+
+    `vx` and `vy` are planar and `vertical` is up. On the ground, all are relative to it.
+    """
+
+    side_view: ClassVar[bool]
+
+    rules: BodyRules
+    x: float = 0.0
+    y: float = 0.0
+    z: float = 0.0
+    vx: float = 0.0
+    vy: float = 0.0
+    vertical: float = 0.0
+
+    width: float = 1.0
+    height: float = 1.0
+    capsule: Capsule = Capsule(0.5, 0.0, 0.0)
+
+    grounded: bool = False
+    support: Thing | None = None  # What it stands on.
+    footing: Footing | None = None  # Side view only.
+    sliding: bool = False  # Down a face that is too steep to stand on.
+    hugs_ground: bool = True  # These two follow the active mode's category.
+    weightless: bool = False
+
+    # What the last tick did.
+    came_from: Point = (0.0, 0.0)
+    was_airborne: bool = False
+    landing_speed: float = 0.0
+    crushed: bool = False
+    shoves: tuple[Shove, ...] = ()
+    rammed_by: tuple[ThingId, ...] = ()  # Props that a moving solid is driving at it.
+
+    @property
+    def center(self) -> Point:
+        return self.x, self.y + self.capsule.lift + self.capsule.spine / 2
+
+    def capsule_for(self, width: float, height: float) -> Capsule:
+        raise NotImplementedError
+
+    def screen_velocity(self) -> Point:
+        """Return the velocity in the screen's axes, relative to the ground stood on."""
+        raise NotImplementedError
+
+    def set_screen_velocity(self, vx: float, vy: float) -> None:
+        raise NotImplementedError
+
+    def ground(self) -> Contact | None:
+        raise NotImplementedError
+
+    def ground_velocity(self) -> Point:
+        raise NotImplementedError
+
+    def leave_ground(self) -> None:
+        """Become airborne, keeping the ground's velocity."""
+        raise NotImplementedError
+
+    def be_shoved(self, nx: float, ny: float, speed: float) -> None:
+        """Go at least this fast along a normal, in the world's frame."""
+        raise NotImplementedError
+
+    def ground_friction(self) -> float:
+        return 1.0 if self.support is None else self.support.friction
+
+    def world_velocity(self) -> Point:
+        (vx, vy), (ground_x, ground_y) = self.screen_velocity(), self.ground_velocity()
+        return vx + ground_x, vy + ground_y
+
+    def travel_velocity(self) -> Point:
+        """Return how fast it is seen to go, with whatever carries it."""
+        (vx, vy), (carry_x, carry_y) = self.world_velocity(), self.rules.carry
+        return vx + carry_x, vy + carry_y
+
+
+class SideState(BodyState):
+    """From the side. On the ground `vx` runs along the surface; `vy` and `z` stay zero."""
+
+    side_view = True
+
+    def capsule_for(self, width: float, height: float) -> Capsule:
+        radius = min(width, height) / 2
+        return Capsule(radius, spine=height - 2 * radius, lift=radius)
+
+    def screen_velocity(self) -> Point:
+        if self.grounded and self.footing and self.vertical <= 0:
+            nx, ny = self.footing[:2]
+            return ny * self.vx + nx * self.vertical, ny * self.vertical - nx * self.vx
+        return self.vx, self.vertical
+
+    def set_screen_velocity(self, vx: float, vy: float) -> None:
+        self.vx, self.vertical = vx, vy
+        if self.grounded and self.footing:
+            nx, ny = self.footing[:2]
+            away = vx * nx + vy * ny
+            if away > 1e-9 >= vy and not self.hugs_ground:  # Level, off a downward slope.
+                self.leave_ground()
+            elif min(away, vy) < 1e-9:
+                self.vx, self.vertical = vx * ny - vy * nx, away if away < -1e-9 else 0.0
+
+    def ground(self) -> Contact | None:
+        if self.footing is None or self.support is None:
+            return None
+        nx, ny, touch_x, touch_y, _ = self.footing
+        radius = self.capsule.radius
+        point = self.x - touch_x * radius, self.y + (1 - touch_y) * radius
+        return contact_with(self.support, point, (nx, ny), side_view=True)
+
+    def ground_velocity(self) -> Point:
+        thing = self.support
+        if not self.grounded or thing is None or not (thing.moves or thing.conveyor[0]):
+            return 0.0, 0.0
+        ground = self.ground()
+        return ground.velocity if ground else (0.0, 0.0)
+
+    def leave_ground(self) -> None:
+        if self.grounded:
+            ground_x, ground_y = self.ground_velocity()
+            self.vx += ground_x
+            self.vertical += ground_y
+            self.grounded = False
+
+    def be_shoved(self, nx: float, ny: float, speed: float) -> None:
+        vx, vy = self.world_velocity()
+        missing = max(speed - vx * nx - vy * ny, 0.0)
+        if not self.grounded:
+            self.vx += nx * missing
+            self.vertical += ny * missing
+        elif abs(nx) > 0.3:  # A load from above is held up, and does not squeeze the body out.
+            self.vx += missing / nx
+
+
+class TopDownState(BodyState):
+    """From above. `support` is the low solid or special zone underfoot; None is the open floor."""
+
+    side_view = False
+
+    def capsule_for(self, width: float, height: float) -> Capsule:
+        return Capsule(width / 2, spine=0.0, lift=0.0)
+
+    def screen_velocity(self) -> Point:
+        return self.vx, self.vy
+
+    def set_screen_velocity(self, vx: float, vy: float) -> None:
+        self.vx, self.vy = vx, vy
+
+    def ground(self) -> Contact | None:
+        if not self.grounded:
+            return None
+        tags = frozenset() if self.support is None else self.support.tags
+        point, velocity = Vec2d(self.x, self.y), Vec2d(*self.ground_velocity())
+        return Contact(point, _UP, 0.0, self.ground_friction(), tags, velocity, self.support)
+
+    def ground_velocity(self) -> Point:
+        if not self.grounded or self.support is None:
+            return 0.0, 0.0
+        vx, vy = self.support.velocity_at(self.x, self.y)
+        return vx + self.support.conveyor[0], vy + self.support.conveyor[1]
+
+    def leave_ground(self) -> None:
+        if self.grounded:
+            self.vx, self.vy = self.world_velocity()
+            self.grounded = False
+
+    def be_shoved(self, nx: float, ny: float, speed: float) -> None:
+        vx, vy = self.world_velocity()
+        missing = max(speed - vx * nx - vy * ny, 0.0)
+        self.vx, self.vy = self.vx + nx * missing, self.vy + ny * missing

@@ -1,0 +1,64 @@
+"""What a level means for one player: hazards, pits, checkpoints and the goal."""
+
+from collections.abc import Iterable
+
+from sandbox.levels.model import Point
+from sandbox.motor.core import MotorCore
+from sandbox.motor.state import Event
+from sandbox.physics.record import Record
+from sandbox.physics.senses import zones_met
+from sandbox.physics.things import Thing
+
+PIT_DEPTH = 1.0  # m that a top-down body is seen to fall before it respawns.
+_DEATHS = {"crushed": "Crushed", "fell": "Fell", "hazard": "Touched a hazard"}
+
+
+class Progress(Record):
+    """How far one player has got in a level."""
+
+    checkpoint: Point | None = None
+    finished_at: float | None = None
+    respawns: int = 0
+    last_death: str = ""
+    died_at: Point = (0.0, 0.0)
+
+
+def news_of(events: Iterable[Event]) -> str:
+    """Return the most important thing to tell the player about a tick, if there is any."""
+    details = dict(events)
+    if "die" in details:
+        return _DEATHS[details["die"]]
+    return "Goal!" if "goal" in details else "Checkpoint" if "checkpoint" in details else ""
+
+
+def apply_level_rules(core: MotorCore, progress: Progress) -> str | None:
+    """Note checkpoints and the goal. Return what has killed the player, if anything has."""
+    body, world, probe = core.body_state, core.world, core.mover.probe
+    if body.crushed:
+        return "crushed"
+    if body.y < world.lost_below or body.z < -PIT_DEPTH:
+        return "fell"
+    if world.has_harmful_solids and "hazard" not in body.rules.ignored:
+        touched = [hit.hull.thing for hit in probe.nearby(body.x, body.y, 1e-3)]
+        if any("hazard" in thing.tags and body.z <= thing.top for thing in touched):
+            return "hazard"
+    checkpoint, death = progress.checkpoint, None
+    # The whole of the tick's travel counts, since a fast body can pass clean over a zone.
+    for zone in zones_met(body, probe, since=body.came_from) if world.has_zones else ():
+        if "hazard" in zone.tags or ("pit" in zone.tags and world.side_view):
+            death = "hazard" if "hazard" in zone.tags else "fell"
+            break
+        if "checkpoint" in zone.tags:
+            checkpoint = _standing_place(zone, world.side_view)
+        if "goal" in zone.tags and progress.finished_at is None:
+            progress.finished_at = world.clock.time
+            core.emit("goal")
+    if checkpoint != progress.checkpoint:
+        progress.checkpoint = checkpoint
+        core.emit("checkpoint")
+    return death
+
+
+def _standing_place(zone: Thing, side_view: bool) -> Point:
+    x, y = zone.position
+    return x, zone.bounds.bottom if side_view else y

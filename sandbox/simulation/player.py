@@ -1,0 +1,207 @@
+"""One player, as the rest of the program knows them."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from sandbox.files.problems import Problem
+from sandbox.levels.model import Point
+from sandbox.motor.config import Tuning
+from sandbox.motor.controller import Controller
+from sandbox.motor.core import MotorCore
+from sandbox.motor.pen import Stroke
+from sandbox.motor.slot import ModuleCode
+from sandbox.motor.state import ControllerState, Request
+from sandbox.motor.verdict import Verdict
+from sandbox.physics.senses import Senses, zones_met
+from sandbox.physics.state import BodyState
+from sandbox.physics.things import Anchor, Thing, moved_anchor
+from sandbox.physics.world import World
+from sandbox.reloading.keeper import ModuleKeeper
+from sandbox.reloading.slot import ModuleState
+from sandbox.simulation.level_rules import Progress, apply_level_rules
+from sandbox.simulation.readout import ModuleInfo, Outcome, TickRecord
+from sandbox.simulation.tick_log import LoggedController, Stages, TickLog
+
+
+class PlayerState(NamedTuple):
+    """One player, in a snapshot."""
+
+    body: BodyState
+    sensed: BodyState  # The body when it last sensed, which a teleport does not change.
+    controller: ControllerState
+    random: tuple[Any, ...]
+    modules: Mapping[str, ModuleState]
+    progress: Progress
+
+
+class Player:
+    """Owns a controller, its modules' keeper and its progress through the level.
+
+    Outside the core, a character is read through `motor`, `record` and the methods here.
+    """
+
+    def __init__(
+        self, world: World, number: int, tuning: Tuning, seed: int = 0, is_live: bool = False
+    ) -> None:
+        self.number = number
+        self.clock = world.clock
+        self._core = MotorCore(world, number, tuning, seed, is_live)
+        self._controller = Controller(self._core)
+        self._keeper = ModuleKeeper(self._controller)
+        self._saved_random: tuple[Any, ...] = ()
+        self.stages: Stages = self._controller
+        self.motor = self._controller.motor
+        self.progress = Progress()
+        self.spawn_facing: Point = 1.0, 0.0
+
+    # Read
+
+    @property
+    def world(self) -> World:
+        return self._core.world
+
+    @property
+    def side_view(self) -> bool:
+        return self._core.world.side_view
+
+    @property
+    def tuning(self) -> Tuning:
+        return self._core.settings.tuning
+
+    @property
+    def record(self) -> TickRecord:
+        state, body = self._core.state, self._core.body_state
+        return TickRecord(
+            events=state.events,
+            rumble=state.rumble,
+            watches=state.watches,
+            target=state.target,
+            allows_jump=state.traits.allows_jump,
+            stood_at=state.stood_at,
+            pose_angle=self._core.settings.in_force().granted.pose_angle,
+            width=body.width,
+            capsule=body.capsule,
+        )
+
+    @property
+    def log(self) -> TickLog | None:
+        """The last tick, stage by stage, if `keep_log` has been called."""
+        return self.stages.log if isinstance(self.stages, LoggedController) else None
+
+    @property
+    def modules(self) -> dict[str, ModuleInfo]:
+        slots = self._controller.modules.slots.items()
+        return {name: ModuleInfo(s.cls, s.enabled, not s.inactive_reason) for name, s in slots}
+
+    @property
+    def modifiers(self) -> list[Verdict]:
+        return self._controller.modules.modifier_verdicts()
+
+    @property
+    def failures(self) -> dict[str, Problem]:
+        return self._controller.modules.failures
+
+    @property
+    def missing_needs(self) -> list[str]:
+        return self._controller.modules.missing_needs
+
+    @property
+    def warnings(self) -> list[str]:
+        return [*self.missing_needs, *self._keeper.warnings]
+
+    def outcome(self) -> Outcome:
+        body = self._core.body_state
+        vz = 0.0 if body.side_view else body.vertical
+        return Outcome(body.x, body.y, body.z, *body.travel_velocity(), vz, self._core.state.mode)
+
+    def zones(self) -> list[Thing]:
+        return zones_met(self._core.body_state, self._core.probe())
+
+    def draw(self) -> dict[str, list[Stroke]]:
+        """Return what each module draws."""
+        return self._controller.hooks.draw()
+
+    # Change
+
+    def keep_log(self) -> None:
+        if self.stages is self._controller:
+            self.stages = LoggedController(self._controller)
+
+    def install(self, library: Mapping[str, ModuleCode], package: str, tuning: Tuning) -> None:
+        self._keeper.install(library, package, tuning)
+
+    def retune(self, tuning: Tuning) -> None:
+        self._controller.retune(tuning)
+
+    def enter_world(self, world: World) -> None:
+        """Get a new body in a new world. `start_at` or `restore` must follow."""
+        self._core.enter_world(world)
+        self._controller.modules.is_stale = True
+
+    def start_at(self, position: Point) -> None:
+        """Start afresh at rest, here or at the nearest place with room."""
+        self._keeper.start_afresh()
+        self._controller.start_at(position, self.spawn_facing)
+
+    def respawn(self, cause: str) -> None:
+        """Go back to the last checkpoint. A world with no spawn leaves that to its owner."""
+        progress, spawn = self.progress, self.world.spawn
+        progress.respawns += 1
+        progress.last_death, progress.died_at = cause, self.motor.position
+        self._core.body_state.crushed = False
+        if spawn is not None:
+            self.start_at(progress.checkpoint or spawn)
+
+    def apply_level_rules(self) -> None:
+        if cause := apply_level_rules(self._core, self.progress):
+            self._core.emit("die", cause)
+            self.respawn(cause)
+
+    def look_again(self) -> None:
+        """Notice whatever a host game has changed around the body since it last looked."""
+        body, mover = self._core.body_state, self._core.mover
+        mover.probe.forget()
+        buried = any(not hit.hull.thing.moves for hit in mover.probe.overlaps(body.x, body.y))
+        if buried or (body.support is not None and not self.world.still_has(body.support)):
+            self.adapt_to_edit()
+
+    def adapt_to_edit(self) -> None:
+        self._core.mover.adapt_to_edit()
+        self._core.senses = Senses(self._core.body_state, self._core.mover.probe)
+
+    # Snapshots
+
+    def save(self) -> PlayerState:
+        core = self._core
+        if (random := core.random.getstate()) != self._saved_random:  # It is large, so share it.
+            self._saved_random = random
+        records = core.body_state.copy(), core.senses.state, core.state.copy()
+        return PlayerState(*records, self._saved_random, self._keeper.save(), self.progress.copy())
+
+    def restore(self, saved: PlayerState) -> None:
+        """It may have been saved in another copy of the world, so things are found by their ids."""
+        core = self._core
+        core.state.restore(saved.controller)
+        core.state.requests = {
+            key: self._in_this_world(request) if key.kind == "tether" else request
+            for key, request in saved.controller.requests.items()
+        } or saved.controller.requests
+        core.senses = Senses(saved.sensed, core.mover.probe)
+        core.restore_body(saved.body)
+        for body in (core.body_state, core.senses.state):
+            if body.support is not None:
+                body.support = self._find_again(body.support)
+        core.random.setstate(saved.random)
+        self.progress.restore(saved.progress)
+        self._keeper.restore(saved.modules)
+        self._controller.leave_hooks()
+
+    def _in_this_world(self, tether: Request) -> Request:
+        rope = tether.value
+        if isinstance(rope.anchor, Anchor):
+            anchor = moved_anchor(rope.anchor, self._find_again(rope.anchor.thing))
+            return tether._replace(value=rope._replace(anchor=anchor))
+        return tether
+
+    def _find_again(self, thing: Thing) -> Thing:
+        return self.world.find_again(thing.id, thing.blueprint)

@@ -1,0 +1,45 @@
+"""How the rest of the program reads a player, beyond what `Motor` tells a module."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from sandbox.levels.model import Point
+from sandbox.motor.module import Module
+from sandbox.motor.state import Event
+from sandbox.physics.hull import Capsule
+
+
+class Outcome(NamedTuple):
+    """Where a tick left a player: enough to tell whether two runs are the same."""
+
+    x: float
+    y: float
+    z: float
+    vx: float
+    vy: float
+    vz: float
+    mode: str
+
+
+class TickRecord(NamedTuple):
+    """The rest of what the last tick left, for drawing it and explaining it."""
+
+    events: tuple[Event, ...]
+    rumble: tuple[float, float] | None  # A strength, and seconds.
+    watches: Mapping[str, Any]
+    target: Point | None  # Core walk's, if it steered.
+    allows_jump: bool
+    stood_at: int | None  # The last tick on the ground, until a jump spends it.
+    pose_angle: float
+    width: float
+    capsule: Capsule
+
+    def detail_of(self, event: str) -> Any:
+        """Return a jump's footing, a landing's speed or a death's cause; None if there was none."""
+        return next((detail for name, detail in self.events if name == event and detail), None)
+
+
+class ModuleInfo(NamedTuple):
+    cls: type[Module]
+    enabled: bool
+    takes_part: bool

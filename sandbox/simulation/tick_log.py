@@ -1,0 +1,84 @@
+"""What one tick did, stage by stage. It is kept only when someone may ask."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, Protocol
+
+from sandbox.motor.command import Command
+from sandbox.motor.controller import Controller
+from sandbox.motor.module import Module
+from sandbox.motor.state import Request, RequestKey
+from sandbox.physics.rules import Fall
+
+StageName = Literal["start", "update", "arbitrate", "jump", "mode", "gravity"]
+Velocity = tuple[float, float, float]  # Planar x and y, and vertical.
+
+
+class Stages(Protocol):
+    """What the tick calls: a `Controller`, or a `LoggedController` around one."""
+
+    def take_command(self, command: Command) -> None: ...
+    def update_modules(self) -> None: ...
+    def arbitrate(self) -> None: ...
+    def core_jump(self) -> None: ...
+    def tick_mode(self) -> None: ...
+    def gravity(self) -> Fall: ...
+    def move(self, fall: Fall) -> None: ...
+    def sense(self) -> None: ...
+    def end_tick(self) -> None: ...
+
+
+@dataclass(slots=True)
+class TickLog:
+    mode_before: str
+    after: dict[StageName, Velocity] = field(default_factory=dict)
+    requests: Mapping[RequestKey, Request] | None = None  # Those in force for the move.
+    code: type[Module] | None = None  # Of the module whose mode ran; None for core walk.
+
+
+class LoggedController:
+    """Runs a controller's stages, and notes the velocity after each. The timeline asks for it."""
+
+    def __init__(self, controller: Controller) -> None:
+        self._controller = controller
+        self.log = TickLog(controller.core.state.mode)
+        self.move, self.sense, self.end_tick = (
+            controller.move,
+            controller.sense,
+            controller.end_tick,
+        )
+
+    def take_command(self, command: Command) -> None:
+        self.log = TickLog(self._controller.core.state.mode)
+        self._controller.take_command(command)
+        self._note("start")
+
+    def update_modules(self) -> None:
+        self._controller.update_modules()
+        self._note("update")
+
+    def arbitrate(self) -> None:
+        self._controller.arbitrate()
+        self._note("arbitrate")
+
+    def core_jump(self) -> None:
+        self._controller.core_jump()
+        self._note("jump")
+
+    def tick_mode(self) -> None:
+        self._controller.tick_mode()
+        self._note("mode")
+
+    def gravity(self) -> Fall:
+        controller = self._controller
+        fall, modules = controller.gravity(), controller.modules
+        self._note("gravity", fall.gravity_dv)
+        self.log.requests = controller.core.state.requests
+        self.log.code = None if modules.walk.active else modules.active.cls
+        return fall
+
+    def _note(self, stage: StageName, gravity_dv: float = 0.0) -> None:
+        body = self._controller.core.body_state
+        if body.grounded and body.vertical <= 0:  # The ground bears its weight.
+            gravity_dv = 0.0
+        self.log.after[stage] = body.vx, body.vy, body.vertical + gravity_dv

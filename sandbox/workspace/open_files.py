@@ -1,0 +1,105 @@
+"""The files that are in play, and what has changed in them when they are saved."""
+
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from sandbox.files.problems import Problem, SandboxError
+from sandbox.reloading.library import Library
+from sandbox.workspace.character import Character
+from sandbox.workspace.controls import Controls
+from sandbox.workspace.folder import Workspace
+from sandbox.workspace.level_file import LevelFile
+from sandbox.workspace.level_reading import Reading, split_choice
+
+
+@dataclass
+class Changes:
+    names: list[str] = field(default_factory=list)  # Of the files that changed.
+    modules: bool = False
+    keys: dict[Character, set[str]] = field(default_factory=dict)  # For each that was read again.
+    level: Reading | None = None
+
+
+class OpenFiles:
+    """Owns a workspace's modules, its controls, and the characters and level that are open.
+
+    A file that does not load becomes a problem, and its last good version plays on.
+    """
+
+    def __init__(self, workspace: Workspace, level: LevelFile | None = None) -> None:
+        self.workspace = workspace
+        self.level = level  # None when the level is no file: a recording's, or a game's space.
+        self.library = Library(workspace.modules)
+        self.controls = Controls(workspace.controls, self.library)
+        self.characters: list[Character] = []  # Every one opened, so that no edit is lost.
+        self._problems: dict[Path, Problem] = {}
+
+    def open_character(self, path: Path) -> Character:
+        character = next((known for known in self.characters if known.path == path), None)
+        if character is None:
+            self.characters.append(character := Character(path, self.library))
+        else:
+            character.reread()
+        self._problems.pop(path, None)
+        return character
+
+    def open_level(self, path: Path) -> Reading:
+        file = LevelFile(path)
+        reading, self.level = file.read(), file
+        self._problems.pop(path, None)
+        return reading
+
+    @property
+    def level_files(self) -> frozenset[Path]:
+        return self.level.files if self.level else frozenset()
+
+    def _paths(self, playing: Iterable[Character]) -> list[Path]:
+        return [*([self.level.path] if self.level else []), *(c.path for c in playing)]
+
+    def folders(self, playing: Iterable[Character]) -> list[Path]:
+        """Where a save can change what is running."""
+        parents = (path.parent for path in (self.controls.path, *self._paths(playing)))
+        return [self.workspace.modules, *parents, *(self.level.folders if self.level else ())]
+
+    def problems(self, playing: Iterable[Character], failures: Iterable[Problem]) -> list[Problem]:
+        files = [self._problems[path] for path in self._paths(playing) if path in self._problems]
+        return list(dict.fromkeys([*self.library.problems, *failures, *files]))
+
+    def warnings(self, playing: Iterable[Character]) -> list[str]:
+        found = [*self.library.warnings, *self.controls.warnings]
+        return found + [warning for character in playing for warning in character.warnings]
+
+    def reload(
+        self, paths: Iterable[Path] | None, playing: Collection[Character], failed: Collection[str]
+    ) -> Changes:
+        """Read these saved files, or all. Modules that have `failed` load even if unchanged."""
+        saved = None if paths is None else set(paths)
+        names = [f"{name}.py" for name in self.library.refresh(saved, retry=failed)]
+        changes = Changes(names, modules=bool(names))
+        for character in playing:
+            if changes.modules:
+                character.match_modules()
+            # New code may have brought the parameter that a character was refused for.
+            retry = changes.modules and character.path in self._problems
+            if saved is None or character.path in saved or retry:
+                with self._reading(character.path):
+                    changes.keys[character] = character.reread()
+                    names += [character.path.name] if changes.keys[character] else []
+        if self.level and (saved is None or saved & {self.level.path, *self.level.files}):
+            with self._reading(self.level.path):
+                changes.level = self.level.read_if_changed()
+                names += [split_choice(self.level.path)[0].name] if changes.level else []
+        if saved is None or self.controls.path in saved:
+            with self._reading(self.controls.path):
+                names += [self.controls.path.name] if self.controls.reread() else []
+        return changes
+
+    @contextmanager
+    def _reading(self, path: Path) -> Iterator[None]:
+        try:
+            yield
+            self._problems.pop(path, None)
+        except SandboxError as error:
+            self._problems[path] = error.problem
