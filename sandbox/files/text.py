@@ -1,26 +1,29 @@
 """Text as editors really save it, and writes that cannot leave half a file."""
 
-import codecs
 import os
 import re
 import secrets
 import shutil
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
+
+import chardet
 
 from sandbox.files.problems import SandboxError
 
 MAX_FILE_BYTES = 16 * 1024 * 1024
 
-# UTF-32 first: its little-endian mark begins with UTF-16's.
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
+_ENCODINGS = "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"
+
+
+class SavedText(NamedTuple):
+    """A file's text with its own line endings, and the encoding to write it back in."""
+
+    text: str
+    encoding: str
 
 
 def is_file(path: Path) -> bool:
@@ -42,33 +45,25 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     return data
 
 
-def encoding_of(data: bytes) -> str:
-    r"""Name the encoding that `data` was saved in.
+def as_saved(data: bytes, path: Path | None = None) -> SavedText:
+    """Turn a file's bytes into text, or refuse them if they are not text.
 
-    >>> encoding_of("café".encode("cp1252")), encoding_of("a = 1".encode("utf-16-be"))
-    ('cp1252', 'utf-16-be')
+    >>> as_saved("# café au lait".encode("cp1252"))
+    SavedText(text='# café au lait', encoding='cp1252')
     """
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return encoding
-    if len(data) > 1 and data[:2].count(0) == 1:
-        return "utf-16-be" if data[0] == 0 else "utf-16-le"
-    try:
-        data.decode("utf-8")
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8"
+    # Look at every byte, because a file's only accent may be on its last line.
+    encoding = chardet.detect(
+        data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1, compat_names=False
+    )["encoding"]
+    with suppress(UnicodeDecodeError):
+        if encoding and "\0" not in (text := data.decode(encoding)):
+            return SavedText(text, encoding)
+    raise SandboxError("is not a text file in UTF-8, UTF-16 or Windows-1252", path)
 
 
 def decode(data: bytes, path: Path | None = None) -> str:
     """Return the text of a file, with every kind of line ending as a newline."""
-    try:
-        text = data.decode(encoding_of(data))
-    except UnicodeDecodeError:
-        text = "\0"
-    if "\0" in text:
-        raise SandboxError("is not a text file in UTF-8, UTF-16 or Windows-1252", path)
-    return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff")
+    return as_saved(data, path).text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff")
 
 
 def read_text(path: Path) -> str:

@@ -16,7 +16,16 @@ def session(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("encoding", "newline"), [("utf-8", "\n"), ("utf-16", "\r\n"), ("cp1252", "\r\n")]
+    ("encoding", "newline"),
+    [
+        ("utf-8", "\n"),
+        ("utf-8-sig", "\r\n"),
+        ("utf-16", "\r\n"),
+        ("utf-16-le", "\n"),
+        ("utf-16-be", "\n"),
+        ("utf-32", "\n"),
+        ("cp1252", "\r\n"),
+    ],
 )
 def test_saving_keeps_comments_order_spelling_and_encoding(session, encoding, newline):
     path = session.character.path
