@@ -5,19 +5,30 @@ A file only ever grows, a line at a time, so whatever was flushed before a kill 
 
 import json
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any, NamedTuple, get_args
+from typing import IO, Any, NamedTuple, cast, get_args
+
+from msgspec import ValidationError, convert
+from msgspec.structs import asdict
 
 from sandbox.files.problems import SandboxError
 from sandbox.files.text import decode, read_bytes
 from sandbox.motor.command import IDLE, Command
 from sandbox.motor.config import CORE_KEYS
-from sandbox.motor.numbers import finite, finite_pair
+from sandbox.motor.numbers import finite_pair
 from sandbox.physics.clock import check_tick_rate
 from sandbox.simulation.acts import Act, Kind, level_from
 from sandbox.simulation.readout import Outcome
+from sandbox.simulation.recording_lines import (
+    ACT_VALUES,
+    ActLine,
+    Header,
+    RewindLine,
+    TickLine,
+    Tuning,
+)
 from sandbox.simulation.session import Session
 from sandbox.simulation.stage import LOCAL_PLAYERS
 
@@ -94,101 +105,94 @@ def _plain_command(command: Command) -> dict[str, Any]:
 
 def read_recording(path: Path) -> Recording:
     lines = decode(read_bytes(path, MAX_RECORDING_BYTES), path).split("\n")
-    try:
-        header = json.loads(lines[0])
-        known = header["format"] == FORMAT
-    except (ValueError, KeyError, TypeError, RecursionError):
-        known = False
-    if not known:
+    first = _json(lines[0])
+    if not isinstance(first, dict) or first.get("format") != FORMAT:
         raise SandboxError("is not a recording; `play --record FILE` makes one", path)
-    if header.get("version") != VERSION:
-        versions = f"version {header.get('version')!r}, and this release reads version {VERSION}"
+    if first.get("version") != VERSION:
+        versions = f"version {first.get('version')!r}, and this release reads version {VERSION}"
         raise SandboxError(f"is a recording of {versions}", path)
-    number = 1
+    if _json(lines[-1]) is None:  # Only the last line can have been cut short by a kill.
+        lines.pop()
+    number, steps = 1, _Steps()
     try:
-        check_tick_rate(header["tick_rate"])
-        start = _level(header["level"]), _tuning(header["tuning"]), _hashes(header["modules"])
-        steps = _Steps()
-        for number, entry in _entries(lines):  # noqa: B007
-            steps.take(entry)
-    except (
-        ValueError,
-        KeyError,
-        TypeError,
-        AttributeError,
-        OverflowError,
-        RecursionError,
-    ) as error:
-        cause = f"it has no {error}" if isinstance(error, KeyError) else str(error)
-        raise SandboxError(f"this line is damaged: {cause}", path, number) from None
-    return Recording(path, int(header["tick_rate"]), *start, steps.steps)
+        header = convert(first, Header, strict=False)  # So that 60.0 is a whole number.
+        check_tick_rate(header.tick_rate)
+        level_from(header.level)
+        tuning = _checked_tuning(header.tuning)
+        for number in range(2, len(lines) + 1):
+            if (line := lines[number - 1]).strip():
+                steps.take(_json(line))
+    except (ValidationError, ValueError, OverflowError, RecursionError) as error:
+        raise SandboxError(f"this line is damaged: {error}", path, number) from None
+    return Recording(path, header.tick_rate, header.level, tuning, header.modules, steps.steps)
 
 
-def _entries(lines: list[str]) -> Iterator[tuple[int, Any]]:
-    for number, line in enumerate(lines[1:], start=2):
-        try:
-            if line.strip():
-                yield number, json.loads(line)
-        except ValueError:
-            if number < len(lines):  # Only the last line can have been cut short by a kill.
-                yield number, None
+def _json(line: str) -> object:
+    """Return None for what is not JSON.
+
+    msgspec's own parser would refuse the escape that stands for a stray byte in a file's name.
+    """
+    try:
+        return json.loads(line)
+    except (ValueError, RecursionError):
+        return None
 
 
 class _Steps:
+    """Gathers the lines after the first into steps."""
+
     def __init__(self) -> None:
         self.steps: list[Step] = []
         self._acts: list[Act] = []
         self._commands = (IDLE,) * LOCAL_PLAYERS
 
-    def take(self, entry: Any) -> None:
+    def take(self, entry: object) -> None:
         if not isinstance(entry, dict):
             raise ValueError("it is not a JSON object")
         if "rewind" in entry:
-            if entry["rewind"] not in range(len(self.steps) + 1):
-                raise ValueError("it rewinds to a tick that has not happened")
-            del self.steps[entry["rewind"] :]
+            self._rewind(convert(entry, RewindLine).rewind)
         elif "act" in entry:
-            self._acts.append(_act(entry))
+            self._acts.append(_act(convert(entry, ActLine, strict=False)))
         else:
-            if "input" in entry:
-                given = (*map(_command, entry["input"]), *(IDLE,) * LOCAL_PLAYERS)
-                self._commands = given[:LOCAL_PLAYERS]
-            outcomes = tuple(None if at is None else _outcome(*at) for at in entry["after"])
-            if not (outcomes and outcomes[0]):
-                raise ValueError("it does not say where the first player is")
-            self.steps.append(Step(tuple(self._acts), self._commands, outcomes))
-            self._acts = []
+            self._tick(convert(entry, TickLine))
+
+    def _rewind(self, tick: int) -> None:
+        if tick > len(self.steps):
+            raise ValueError("it rewinds to a tick that has not happened")
+        del self.steps[tick:]
+
+    def _tick(self, line: TickLine) -> None:
+        if line.input is not None:
+            given = [Command(**asdict(fields)) for fields in line.input]
+            self._commands = (*given, *(IDLE,) * LOCAL_PLAYERS)[:LOCAL_PLAYERS]
+        outcomes = tuple(None if at is None else Outcome(*at) for at in line.after)
+        if not (outcomes and outcomes[0]):
+            raise ValueError("it does not say where the first player is")
+        self.steps.append(Step(tuple(self._acts), self._commands, outcomes))
+        self._acts = []
 
 
-def _act(entry: dict[str, Any]) -> Act:
-    kind, player = entry["act"], entry.get("player", 0)
-    if kind not in get_args(Kind):
-        raise ValueError(f"there is no act called {kind!r}")
+def _act(line: ActLine) -> Act:
+    if line.act not in get_args(Kind):
+        raise ValueError(f"there is no act called {line.act!r}")
+    kind = cast(Kind, line.act)
     first = 1 if kind in ("join", "leave") else 0  # Player 0 is always there.
-    if player not in range(first, LOCAL_PLAYERS):
-        raise ValueError(f"there is no player {player!r} to {kind}")
-    read = _ACT_VALUES.get(kind)
-    return Act(kind, read and read(entry["value"]), int(player))
+    if line.player not in range(first, LOCAL_PLAYERS):
+        raise ValueError(f"there is no player {line.player} to {kind}")
+    if kind not in ACT_VALUES:
+        return Act(kind, None, line.player)
+    value = convert(line.value, ACT_VALUES[kind])
+    match kind:
+        case "tuning" | "join":
+            value = _checked_tuning(value)
+        case "edit_level" | "start_level":
+            level_from(value)
+        case "visit" | "place" | "teleport":
+            value = finite_pair(value, "a place")  # Also brings it within the world's limits.
+    return Act(kind, value, line.player)
 
 
-def _command(fields: dict[str, Any]) -> Command:
-    command = Command(**fields)
-    if not all(isinstance(name, str) for name in command.held | command.pressed):
-        raise ValueError("an action's name must be text")
-    return command
-
-
-def _outcome(*fields: Any) -> Outcome:
-    x, y, z, vx, vy, vz = (finite(number, "a position or speed") for number in fields[:-1])
-    return Outcome(x, y, z, vx, vy, vz, str(fields[-1]))
-
-
-def _level(text: str) -> str:
-    level_from(text)
-    return text
-
-
-def _tuning(values: dict[str, Any]) -> dict[str, Any]:
+def _checked_tuning(values: Tuning) -> Tuning:
     """Check the motor's keys now. Modules' keys are checked against whatever modules there are."""
     tuning = {key: math.inf if value == "inf" else value for key, value in values.items()}
     for key in tuning.keys() & CORE_KEYS.keys():
@@ -197,15 +201,3 @@ def _tuning(values: dict[str, Any]) -> dict[str, Any]:
         except ValueError as error:
             raise ValueError(f"{key} {error}") from None
     return tuning
-
-
-def _hashes(values: dict[str, Any]) -> dict[str, str]:
-    return {name: str(digest) for name, digest in values.items()}
-
-
-_ACT_VALUES: dict[str, Callable[[Any], Any]] = {
-    **dict.fromkeys(("tuning", "join"), _tuning),
-    "modules": _hashes,
-    **dict.fromkeys(("edit_level", "start_level"), _level),
-    **dict.fromkeys(("visit", "place", "teleport"), lambda value: finite_pair(value, "a place")),
-}

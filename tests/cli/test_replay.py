@@ -103,12 +103,34 @@ def test_a_script_keeps_taps_and_odd_names_stay_one_word(tmp_path):
         ('"body.mass":50.0', '"body.mass":-1', "body.mass must be from"),
         ('{"after"', '{"afte', ":3: this line is damaged"),
         ('"act":"settle"', '"act":"exec"', "no act called 'exec'"),
+        ('"modules":', '"module":', ":1: this line is damaged: .*missing .*`modules`"),
+        ('{"after"', '{"before"', ":3: this line is damaged: .*missing .*`after`"),
+        ("[[0.2,", "[[NaN,", r":4: this line is damaged: .*after\[0\]\[0\]"),
+        ("[[0.2,", "[[1e999,", r":4: this line is damaged: .*after\[0\]\[0\]"),
+        ("[[0.2,", "[[", ":4: this line is damaged: .*length 7"),
+        ('"move":', '"mov":', ":2: this line is damaged: .*unknown field `mov`"),
+        ('"move":', '"held":', ":2: this line is damaged: Expected `str`.*held"),
+        ('"act":"settle"', '"act":"leave"', "no player 0 to leave"),
+        ('"act":"settle"', '"act":"visit"', "damaged: Expected `array`, got `null`"),
+        ('"act":"settle"', '"rewind":999', "rewinds to a tick that has not happened"),
+        ('"act":"settle"', '"rewind":-1', "damaged: .*>= 0.*rewind"),
     ],
 )
 def test_a_damaged_recording_is_refused_with_its_line(tmp_path, old, new, message):
     (tmp_path / "bad").write_text(SAMPLE.read_text().replace(old, new, 1))
     with pytest.raises(SandboxError, match=message):
         read_recording(tmp_path / "bad")
+
+
+def test_a_whole_number_may_have_a_point(tmp_path):
+    (tmp_path / "odd").write_text(SAMPLE.read_text().replace('"tick_rate":60', '"tick_rate":60.0'))
+    assert repr(read_recording(tmp_path / "odd").tick_rate) == "60"
+
+
+def test_a_module_whose_file_name_is_not_unicode_can_be_named(tmp_path):
+    text = SAMPLE.read_text() + json.dumps({"act": "modules", "value": {"caf\udce9.py": "0"}})
+    (tmp_path / "odd").write_text(text + "\n")
+    assert read_recording(tmp_path / "odd").steps == read_recording(SAMPLE).steps
 
 
 anything = st.recursive(

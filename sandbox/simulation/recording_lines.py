@@ -1,0 +1,63 @@
+"""What each kind of line in a recording may hold. `read_recording` checks lines against these."""
+
+import sys
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+Finite = Annotated[float, Meta(ge=-sys.float_info.max, le=sys.float_info.max)]
+Pair = tuple[Finite, Finite]
+Tuning = dict[str, Any]  # By dotted key. Each key has its own check.
+Hashes = dict[str, str]  # File name to SHA-256.
+
+
+class Header(Struct):
+    """The first line, apart from the format's name and version."""
+
+    tick_rate: int
+    level: str  # Its text, in TOML.
+    tuning: Tuning
+    modules: Hashes
+
+
+class InputFields(Struct, forbid_unknown_fields=True):
+    """One player's `Command`."""
+
+    move: Pair = (0.0, 0.0)
+    held: frozenset[str] = frozenset()
+    aim: Pair | None = None
+    values: dict[str, Finite] | None = None
+    pressed: frozenset[str] = frozenset()
+
+
+class TickLine(Struct):
+    """One tick: each player's `Outcome`, and their input if it has changed."""
+
+    after: list[tuple[Finite, Finite, Finite, Finite, Finite, Finite, str] | None]
+    input: list[InputFields] | None = None
+
+
+class ActLine(Struct):
+    """An `Act` before the next tick. `ACT_VALUES` says what its value must be."""
+
+    act: str
+    value: Any = None
+    player: int = 0
+
+
+class RewindLine(Struct):
+    """A take-over: the ticks after this one are dropped."""
+
+    rewind: Annotated[int, Meta(ge=0)]
+
+
+ACT_VALUES: dict[str, Any] = {
+    "tuning": Tuning,
+    "join": Tuning,
+    "modules": Hashes,
+    "edit_level": str,
+    "start_level": str,
+    "visit": Pair,
+    "place": Pair,
+    "teleport": Pair,
+}
