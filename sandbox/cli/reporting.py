@@ -21,7 +21,8 @@ def add_flags(parser: ArgumentParser) -> None:
 
 
 def report(arguments: Namespace) -> int:
-    from sandbox.playtests.report.page import page  # Other commands need not wait for Jinja.
+    # Other commands need not wait for Jinja and Shapely.
+    from sandbox.playtests.report.page import page
 
     folder = arguments.folder or _newest(Workspace(arguments.workspace).folder / "playtests")
     results = Results(folder.expanduser())

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from itertools import count, pairwise
 from typing import NamedTuple
 
+import shapely
+
 from sandbox.levels.model import Blueprint, Bounds, Level, Point, View
 from sandbox.levels.polygons import bounds_of
 from sandbox.playtests.results import Death, Trial
@@ -15,6 +17,7 @@ REACH = 30.0  # m outside the level, beyond which a path is lost and not worth f
 STRETCH = 50.0  # m of course across the page. With more, a jump is too small to read.
 MAX_STRETCHES = 12
 TOLERANCE = 0.02  # m that a drawn path may stray, to keep the page small.
+_SPAN = 256  # Points simplified at a time, because the worst case is quadratic.
 _LOOKS = ("hazard", "pit", "goal", "checkpoint", "water", "one_way")
 
 
@@ -139,28 +142,15 @@ def simplified(path: Sequence[Point]) -> list[Point]:
     """Drop the points that a line through the rest passes within TOLERANCE of.
 
     >>> simplified([(0, 0), (1, 0), (2, 0), (3, 0), (1, 0), (1, 1)])
-    [(0, 0), (3, 0), (1, 0), (1, 1)]
+    [(0.0, 0.0), (3.0, 0.0), (1.0, 0.0), (1.0, 1.0)]
     """
-    if len(path) < 3:
-        return list(path)
-    # Short spans bound the worst case, which is quadratic.
-    kept = {*range(0, len(path), 256), len(path) - 1}
-    spans = list(pairwise(sorted(kept)))
-    while spans:
-        start, end = spans.pop()
-        strays = ((_distance(path[n], path[start], path[end]), n) for n in range(start + 1, end))
-        distance, furthest = max(strays, default=(0.0, start))
-        if distance > TOLERANCE:
-            kept.add(furthest)
-            spans += [(start, furthest), (furthest, end)]
-    return [path[n] for n in sorted(kept)]
-
-
-def _distance(point: Point, start: Point, end: Point) -> float:
-    dx, dy = end[0] - start[0], end[1] - start[1]
-    x, y = point[0] - start[0], point[1] - start[1]
-    along = min(max((x * dx + y * dy) / (dx * dx + dy * dy or 1), 0), 1)
-    return math.hypot(x - along * dx, y - along * dy)
+    kept = [(float(x), float(y)) for x, y in path[:1]]
+    for start in range(0, len(path) - 1, _SPAN):
+        span = shapely.LineString(path[start : start + _SPAN + 1])
+        # A player's path may cross itself, so there is no topology to preserve.
+        line = shapely.simplify(span, TOLERANCE, preserve_topology=False)
+        kept += [(x, y) for x, y in shapely.get_coordinates(line)[1:].tolist()]
+    return kept
 
 
 def _frame(level: Level, trials: list[Trial]) -> Bounds:
