@@ -3,42 +3,36 @@
 Recordings and playtests keep an editor's map this way, and so need none of its files.
 """
 
-import json
-import re
-from collections.abc import Iterator
+from collections import defaultdict
+from typing import Any
+
+import msgspec
+import rtoml
 
 from sandbox.levels.model import Blueprint, Level
 
-_PLAIN_KEYS = "name", "tags", "friction", "conveyor", "top", "path", "speed", "spin", "mass"
-_ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=sorted)
+_PLAIN_KEYS = "name", "friction", "conveyor", "top", "path", "speed", "spin", "mass"
 
 
 def level_as_toml(level: Level) -> str:
     """The things must be in the order that the reader gives them: solids, props, zones."""
-    lines = [toml_line(key, getattr(level, key)) for key in ("view", "spawn", "gravity")]
+    tables: dict[str, list[dict[str, Any]]] = defaultdict(list)
     for thing in level.things:
-        lines += f"[[{thing.kind}]]", *_thing_lines(thing)
+        tables[thing.kind].append(_thing_table(thing))
     for sign in level.signs:
-        given = {key: value for key, value in sign._asdict().items() if value is not None}
-        lines += "[[sign]]", *(toml_line(key, value) for key, value in given.items())
-    return "\n".join(lines) + "\n"
+        tables["sign"].append(sign._asdict())
+    start = {"view": level.view, "spawn": level.spawn, "gravity": level.gravity}
+    # rtoml is far quicker on a large map than a writer in Python, but takes only built-in types.
+    return rtoml.dumps(msgspec.to_builtins({**start, **tables}), none_value=None)
 
 
-def toml_line(key: str, value: object) -> str:
-    """Numbers, text and lists are spelt in JSON as in TOML, and JSON is far quicker to write.
-
-    >>> toml_line("Tile Layer 1", (0.1, "a"))
-    '"Tile Layer 1" = [0.1, "a"]'
-    """
-    key = key if re.fullmatch(r"[\w-]+", key, re.ASCII) else _ENCODER.encode(key)
-    return f"{key} = {_ENCODER.encode(value)}".replace("\x7f", "\\u007f")
-
-
-def _thing_lines(thing: Blueprint) -> Iterator[str]:
-    if thing.radius:
-        yield toml_line("circle", (*thing.points[0], thing.radius))
-    else:
-        yield toml_line("polygon", thing.points)
+def _thing_table(thing: Blueprint) -> dict[str, Any]:
+    table: dict[str, Any] = (
+        {"circle": (*thing.points[0], thing.radius)} if thing.radius else {"polygon": thing.points}
+    )
+    if thing.tags:
+        table["tags"] = sorted(thing.tags)
     for key in _PLAIN_KEYS:
         if (value := getattr(thing, key)) != Blueprint._field_defaults[key]:
-            yield toml_line(key, value)
+            table[key] = value
+    return table

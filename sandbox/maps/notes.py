@@ -3,9 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+import tomlkit
+
 from sandbox.files.problems import did_you_mean, printable, short_path, shorten
 from sandbox.files.text import spelling
-from sandbox.levels.toml_text import toml_line
 from sandbox.maps.gathering import Gathered
 from sandbox.maps.meanings import names_for_sidecar
 from sandbox.maps.sidecar import Sidecar, sidecar_path
@@ -16,7 +17,12 @@ _REASONS = {"sidecar": ", as the sidecar says", "assumed": "; nothing else is so
 
 
 def setting(key: str, value: object, reason: str) -> str:
-    return f"{toml_line(key, value)}  {remark(reason)}"
+    r"""Write one line of a sidecar. tomlkit keeps any value on one line, which rtoml does not.
+
+    >>> print(setting("Tile Layer 1", (0.1, "a\nb"), "a guess"))
+    "Tile Layer 1" = [0.1, "a\nb"]  # a guess
+    """
+    return f"{tomlkit.dumps({key: value}).rstrip()}  {remark(reason)}"
 
 
 def remark(text: str) -> str:

@@ -13,6 +13,7 @@ from sandbox.files.listing import visible_files
 from sandbox.files.problems import SandboxError
 from sandbox.files.text import read_bytes, read_text, write_atomically
 from sandbox.levels.model import Level
+from sandbox.levels.toml_level import parse_level
 from sandbox.physics.clock import check_tick_rate
 from sandbox.playtests.results import (
     PLAN_FILE,
@@ -57,13 +58,18 @@ class Draft(NamedTuple):
 
     def is_same_as(self, other: Plan) -> bool:
         """Say whether a playtest is of these very files, under these rules."""
-        return _identity(self.plan) == _identity(other)
+        return _identity(self.plan) == _identity(other) and self._has_level(other.level)
+
+    def _has_level(self, text: str) -> bool:
+        """A map's TOML is generated, and another release may lay the same level out differently."""
+        is_map = bool(self.level.notes)
+        return text == self.plan.level or (is_map and parse_level(text) == self.level)
 
 
 def _identity(plan: Plan) -> object:
     characters = {candidate.name: candidate.sha256 for candidate in plan.candidates}
     rules = plan.tick_rate, plan.warm_up, plan.time_limit
-    return characters, plan.level, plan.modules, plan.controls, rules
+    return characters, plan.modules, plan.controls, rules
 
 
 def draft(workspace: Workspace, characters: Sequence[str], level: str, rules: Rules) -> Draft:

@@ -2,6 +2,7 @@
 
 import pygame
 import pytest
+from msgspec.structs import replace
 from PIL import Image
 
 from sandbox.analysis.check import check_workspace
@@ -126,6 +127,15 @@ def test_a_playtest_freezes_the_map_as_toml(editor):
     path = editor.tmx(editor.layer("walls", ROOM), editor.objects("exit", '<object x="99"/>'))
     plan = draft(Workspace(editor.folder), ["default"] * 2, str(path), Rules()).plan
     assert parse_level(plan.level) == editor.read(path) and plan.level_name == "map"
+
+
+def test_a_playtest_of_a_map_resumes_however_its_toml_was_laid_out(editor):
+    path = editor.tmx(editor.layer("walls", ROOM), editor.objects("exit", '<object x="99"/>'))
+    wanted = draft(Workspace(editor.folder), ["default"] * 2, str(path), Rules())
+    compact = wanted.plan.level.replace("\n\n", "\n").replace(", ", ",")
+    assert compact != wanted.plan.level and wanted.is_same_as(replace(wanted.plan, level=compact))
+    edited = compact.replace('"goal"', '"water"')
+    assert not wanted.is_same_as(replace(wanted.plan, level=edited))
 
 
 def test_saving_any_of_a_maps_files_reloads_it_around_the_player(editor):
