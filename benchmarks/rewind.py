@@ -1,4 +1,4 @@
-"""Ghosts, keyframes and memory, in the window's own loop on the shipped levels.
+"""Ghosts and memory, in the window's own loop on the shipped levels.
 
 With `--hour`, it plays an hour as fast as it can and reports the memory in use.
 """
@@ -22,10 +22,14 @@ from sandbox.simulation.session import Session
 
 FRAME = 1 / 60
 STEPS = [Step((), (command,)) for command in COMMANDS]
+PUSHING = [Step((), (Command((-1, 0)),))] * 600
+RUNWAY = "solid = [{box = [-99, -1, 120, 1]}]\nprop = [{box = [-2, 0, 1, 1]}]"
 
 
-def ghost(name: str, steps: list[Step]) -> None:
-    session, waits, frames = Session(CHECKOUT), [], []
+def ghost(
+    name: str, steps: list[Step], settings: dict[str, str] | None = None, level: str | None = None
+) -> None:
+    session, waits, frames = Session(CHECKOUT, settings=settings, level_text=level), [], []
     with Window(session, steps) as window:
         window.frame(len(steps) * FRAME)
         window.playback.pause()
@@ -45,20 +49,8 @@ def ghost(name: str, steps: list[Step]) -> None:
     print(f"10 s, {name}: redrawn in {wait:.0f} ms; {late} of {len(frames)} frames late")
 
 
-def keyframes(level: str) -> None:
-    stage, costs = Session(CHECKOUT, level).stage, []
-    for tick in range(600):
-        stage.step((Command((-1, 0)),))
-        if tick % 7 == 0 and stage.world.solver.frozen is None:
-            start = time.perf_counter()
-            stage.snapshot()
-            costs.append(time.perf_counter() - start)
-    ratio = median(costs) / seconds_each(bare_pymunk())
-    print(f"a keyframe in the {level}, props awake: {median(costs) * 1e3:.1f} ms ({ratio:.0f}x)")
-
-
 def hour() -> None:
-    """Half of it is among the crates, since each keyframe then leaves a Pymunk space behind."""
+    """Half is among the crates, where the solver leaves an old Pymunk space behind every second."""
     pauses, began = [], [0.0]
 
     def time_collection(phase: str, about: dict[str, int]) -> None:
@@ -82,14 +74,14 @@ def hour() -> None:
 
 def main() -> None:
     os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
-    print(machine())
+    print(f"{machine()}; a bare step takes {seconds_each(bare_pymunk()) * 1e6:.1f} µs")
     if "--hour" in sys.argv:
         hour()
         return
     ghost("running and jumping", STEPS)
-    ghost("pushing crates", [Step((), (Command((-1, 0)),))] * 600)
-    keyframes("playground")
-    keyframes("arena")
+    ghost("pushing crates", PUSHING)
+    ghost("pushing crates, dynamic", PUSHING, {"body.physics": "dynamic"})
+    ghost("a crate always moving", PUSHING, level=RUNWAY)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,11 @@ COMMANDS = [
     Command(move=(1 if tick < 300 else -1, 0), held={"jump"} if tick % 100 < 20 else ())
     for tick in range(600)
 ]
+BODIES: dict[str, dict[str, object]] = {
+    "kinematic": {},
+    "dynamic": {"body.physics": "dynamic"},
+    "unassisted": {"body.physics": "dynamic", "body.assisted": False},
+}
 
 
 def playing(sim: Simulation) -> Trial:
@@ -30,16 +35,18 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         for solids, modules in ((200, 0), (200, 10), (20_000, 0)):
             folder = write_workspace(Path(scratch) / f"{solids}-{modules}", solids, modules)
-            for body in ("kinematic", "dynamic"):
+            for body, settings in BODIES.items():
                 # A level that was only just parsed is not parsed again, so make it a new one.
                 with (folder / "configs/levels/playground.toml").open("a") as level:
                     level.write("\n")
                 start = time.perf_counter()
-                sim = Simulation.load(folder, body=body)
+                sim = Simulation.load(folder, settings=settings)
                 loading = f"loads in {time.perf_counter() - start:.2f} s"
                 trials[f"{body}, {solids:,} solids, {modules} modules ({loading})"] = playing(sim)
-        for body in ("kinematic", "dynamic"):
-            trials[f"{body}, shipped playground"] = playing(Simulation.load(CHECKOUT, body=body))
+        for body, settings in BODIES.items():
+            trials[f"{body}, shipped playground"] = playing(
+                Simulation.load(CHECKOUT, settings=settings)
+            )
         print(machine())
         for name, (seconds, ratio) in compare(trials).items():
             print(f"{ratio:5.1f}x {seconds * 1e6:6.1f} µs  {name}")

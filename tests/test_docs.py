@@ -33,10 +33,14 @@ def blocks(name, language):
     return re.findall(rf"```{language}\n(.*?)```", page(name), re.DOTALL)
 
 
-def test_the_readmes_module_dives(rig):
-    run = rig(FLOOR, modules={"dive": blocks("README.md", "python")[0]})
+@pytest.mark.parametrize("view", ["side", "top-down"])
+@pytest.mark.parametrize("assisted", [True, False])
+def test_the_readmes_module_dives(rig, body, assisted, view):
+    dive, tune = {"dive": blocks("README.md", "python")[0]}, {"body.assisted": assisted}
+    run = rig(*[FLOOR] * (view == "side"), view=view, body=body, tune=tune, modules=dive)
     row = run.play("20 jump", "3 down")[-1]
-    assert row.mode == "dive" and row.vy < -15 and not run.simulation.warnings
+    falling = row.vy if view == "side" else row.vz
+    assert row.mode == "dive" and falling < -15 and not run.simulation.warnings
 
 
 @pytest.mark.parametrize("name", ["commands", "embedding", "modules"])
@@ -51,8 +55,11 @@ def test_the_python_examples_run_and_their_assertions_hold(monkeypatch, name, bo
 
 def test_the_example_files_load(tmp_path):
     create_workspace(tmp_path)
-    for name, text in zip(("c.toml", "l.toml"), blocks("docs/files.md", "toml"), strict=True):
+    files = "c.toml", "l.toml", "joints.toml"
+    for name, text in zip(files, blocks("docs/files.md", "toml"), strict=True):
         (tmp_path / name).write_text(text)
+    swing = Rehearsal(workspace=tmp_path, level="joints.toml").play("60")
+    assert min(row.things["lamp"][0] for row in swing) < 1.5
     sim = Simulation.load(tmp_path, level="l.toml", character="c.toml")
     assert sim.players[0].module("skid").minimum_speed == 4 and not sim.warnings
     assert len(parse_script(blocks("docs/files.md", "text")[0], ["jump", "sprint"])) == 112
@@ -128,7 +135,7 @@ def test_no_example_goes_untested():
         ("docs/commands.md", "python"): 1,
         ("docs/controls.md", "toml"): 1,
         ("docs/embedding.md", "python"): 1,
-        ("docs/files.md", "toml"): 2,
+        ("docs/files.md", "toml"): 3,
         ("docs/files.md", "text"): 1,
         ("docs/maps.md", "toml"): 1,
         ("docs/modules.md", "python"): 1,

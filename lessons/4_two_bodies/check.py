@@ -2,10 +2,10 @@ import math
 
 from sandbox.lessons.grading import Bench
 
-# The same crates with no boulder, which would join in the pushing.
+# The same crates with no boulder and no run-up, since either would join in the pushing.
 CRATES = """
 solid = [{box = [-9, -1, 99, 1]}]
-prop = [{box = [1, 0, 1, 1], mass = 20}, {name = "heavy", box = [4, 0, 1.4, 1.4], mass = 120}]
+prop = [{box = [0.3, 0, 1, 1], mass = 20}, {name = "heavy", box = [1.3, 0, 1.4, 1.4], mass = 120}]
 """
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from sandbox.motor.config import body_kind
 from sandbox.motor.traits import FEELS_GRAVITY
 from sandbox.motor.verdict import Verdict
 from sandbox.physics.contacts import Contact
@@ -129,6 +130,12 @@ def _requests(log: TickLog, is_wanted: Callable[[str], bool]) -> Iterator[str]:
 def _move(player: Player, speeds: _Speeds) -> list[str]:
     motor, wanted, left = player.motor, speeds.at("gravity"), speeds.now(player)
     weight = "feels gravity" if motor.category in FEELS_GRAVITY else "has no gravity"
+    if (
+        body_kind(motor.config.body) == "unassisted"
+        and player.side_view
+        and motor.category in FEELS_GRAVITY
+    ):
+        weight = "falls in Pymunk's step, as the body is unassisted"
     height = "" if player.side_view else f", {_shown(motor.elevation)} m up"
     return [
         f"its category, {motor.category.name}, {weight}",

@@ -22,7 +22,6 @@ _NOTICEABLE = 1e-4  # m and m/s
 
 class Stretch(NamedTuple):
     frames: Sequence[Frame]
-    lead_in: Sequence[Frame] = ()  # From the last frame that holds the solver, up to the first.
     player: int = 0  # Who plays in every one of the frames.
 
     @property
@@ -49,14 +48,7 @@ class GhostRunner:
         """Fill in `ghost`, yielding after every tick. Everyone plays: they share the props."""
         number, (first, *rest) = stretch.player, stretch.frames
         stage, self._tunings = self._scratch.stage(tunings), tunings
-        # Only a run from a keyframe repeats the props' every bit. If the edit has already
-        # changed that run-up, start from the marked tick as it was: that is the attempt.
-        stage.restore((stretch.lead_in or [first])[0].snapshot)
-        for frame in stretch.lead_in[1:]:
-            self._repeat(stage, frame)
-            yield
-        if any(stage.players[who].outcome() != turn.outcome for who, turn in first.turns.items()):
-            stage.restore(first.snapshot)
+        stage.restore(first.snapshot)
         ghost.path.append(first.turns[number].outcome)
         for index, frame in enumerate(rest, start=1):
             self._repeat(stage, frame)

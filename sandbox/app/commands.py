@@ -8,7 +8,7 @@ from pathlib import Path
 from sandbox.app.saving import Saving
 from sandbox.files.problems import SandboxError
 from sandbox.levels.model import Point, View
-from sandbox.motor.config import other_body
+from sandbox.motor.config import body_kind, other_body
 from sandbox.simulation.acts import Act, Kind
 from sandbox.simulation.session import Session
 from sandbox.workspace.level_reading import level_name, read_level
@@ -31,7 +31,7 @@ class Commands:
     def switch_body(self) -> str:
         body = other_body(self._session.player.motor.config)
         self._session.set("body.physics", body)
-        return f"Body: {body}"
+        return f"Body: {body_kind(self._session.player.motor.config.body)}"
 
     def switch_view(self) -> str:
         """Go to a level in the other view: the one last played, if there is one."""

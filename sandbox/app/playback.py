@@ -11,7 +11,6 @@ from sandbox.files.problems import SandboxError
 from sandbox.motor.config import Tuning, other_body
 from sandbox.simulation.player import Player
 from sandbox.simulation.session import Session
-from sandbox.simulation.stage import KEYFRAME_SECONDS
 from sandbox.simulation.timeline import Timeline
 from sandbox.workspace.character import Character
 
@@ -106,12 +105,7 @@ class Playback:
         frames = stays[-1] if stays else []
         if len(frames) < 2:
             return False
-        before = self.timeline.between(
-            frames[0].tick - KEYFRAME_SECONDS * self._clock.rate, frames[0].tick
-        )
-        keyframes = [i for i, frame in enumerate(before) if frame.snapshot.world.solver]
-        start = keyframes[-1] if keyframes else 0 if self._session.stage.world.props else -1
-        self.stretch, self.ghost = Stretch(frames, before[start:], number), None
+        self.stretch, self.ghost = Stretch(frames, number), None
         return True
 
     def toggle_loop(self) -> None:

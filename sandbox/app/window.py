@@ -2,6 +2,7 @@
 
 import sys
 import tempfile
+import time
 from collections.abc import Iterable
 from pathlib import Path
 from typing import IO, Self, TextIO
@@ -24,7 +25,7 @@ from sandbox.simulation.timeline import Timeline
 from sandbox.simulation.trace import write_trace
 from sandbox.workspace.watcher import Watcher
 
-_GHOST_SHARE = 0.6  # Of a frame.
+_GHOST_SHARE = 0.6, 0.9  # Of a frame: the least that it gets, and the most with the drawing.
 _NOTICE_INTERVAL = 0.25  # s
 
 
@@ -52,7 +53,7 @@ class Window:
         self._watcher = Watcher(session.folders)
         self._reporter = Reporter()
         self._gc_scheduler = GcScheduler()
-        self._ticks_owed = self._notices_due = 0.0
+        self._ticks_owed = self._notices_due = self._drawing_took = 0.0
         if session.workspace.is_borrowed:
             self.screen.notices.say(
                 "Playing the bundled content. To edit it: movement-sandbox init my-workspace", 10
@@ -81,7 +82,7 @@ class Window:
             self.frame(min(dt, display.LONGEST_FRAME), ticks)
 
     def frame(self, dt: float, last_tick: int | None = None) -> None:
-        clock, playback = self.session.stage.clock, self.playback
+        clock, playback, began = self.session.stage.clock, self.playback, time.perf_counter()
         for event in self.devices.events(dt):
             self.router.handle(event)
         self._take_in_saves()
@@ -96,14 +97,17 @@ class Window:
             if clock.tick == self.pause_at:
                 self.pause_at, self._ticks_owed = None, 0
                 playback.pause()
-        playback.redraw_ghost(_GHOST_SHARE * display.frame_seconds())
+        least, most = (share * display.frame_seconds() for share in _GHOST_SHARE)
+        playback.redraw_ghost(max(began + most - time.perf_counter() - self._drawing_took, least))
         self._record.flush()
         if self._trace:
             self._trace.flush()
         self._notices_due -= dt
         if self._notices_due <= 0:
             self._gather_notices()
+        began = time.perf_counter()
         self.draw(dt)
+        self._drawing_took = time.perf_counter() - began
         self._gc_scheduler.tidy(dt, is_idle=playback.paused or self.router.sheet is not None)
 
     def draw(self, dt: float) -> None:

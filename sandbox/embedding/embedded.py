@@ -19,8 +19,6 @@ from sandbox.motor.command import IDLE, Binding, Command
 from sandbox.motor.motor import Motor
 from sandbox.motor.numbers import finite_pair
 from sandbox.physics.clock import Clock, check_tick_rate
-from sandbox.physics.hull import Capsule
-from sandbox.physics.shapes import capsule_core
 from sandbox.physics.units import Units
 from sandbox.simulation.lineup import Lineup
 from sandbox.simulation.player import Player
@@ -71,12 +69,11 @@ class EmbeddedMotor:
         clock = Clock(int(tick_rate))
         self.dt: float = clock.dt
         self.hurt_by: str | None = None
-        self.body = pymunk.Body(body_type=pymunk.Body.KINEMATIC)
-        self.body.position_func = self._on_space_step
-        self.shape = pymunk.Poly(self.body, capsule_core(Capsule(1.0, 0.0, 0.0), 1.0))
-        self.shape.sensor = self.shape.is_sandbox_character = True
-        space.add(self.body, self.shape)
-        self._world = HostWorld(self.shape, View(seen_from), clock, self._units)
+        self._world = HostWorld(space, View(seen_from), clock, self._units)
+        self._host = self._world.host
+        self._host.on_space_step = self._on_space_step
+        self.body: pymunk.Body = self._host.body
+        self.shape: pymunk.Shape = self._host.sensor
         self._player = Player(self._world, 0, self._lineup.tuning_of(0), is_live=True)
         self.motor: Motor = self._player.motor
         self._install()
@@ -89,7 +86,6 @@ class EmbeddedMotor:
         self._unknown_actions: dict[str, None] = {}
         self._stepped_for = 0.0  # Of the space, since the last tick began.
         self._pace = 1.0  # The space's time for each of ours, lately.
-        self._sized_for: object = None
         self.respawn(position)
         self._reporter.report(self.problems, self.warnings)
 
@@ -140,14 +136,17 @@ class EmbeddedMotor:
             self._reporter.report(self.problems, self.warnings)
         if names := command.held | command.pressed | command.values.keys():
             self._unknown_actions |= dict.fromkeys(sorted(names - self.actions.keys()))
+        self._take_kick()
         self._tick, self._stepped_for = tick([self._player], [command]), 0.0
         next(self._tick)
-        self._place_shape()
 
     def set(self, key: str, value: object) -> None:
         """Change a character key from now on. Its value is in metres, as in the file."""
         self._lineup.set(key, value, [0])
         self._player.retune(self._lineup.tuning_of(0))
+        if self._tick is None and not self._space_is_locked:
+            self._take_kick()
+            self._show_body()
 
     def respawn(self, position: Point) -> None:
         """Start afresh at rest, here or at the nearest place with room."""
@@ -167,7 +166,7 @@ class EmbeddedMotor:
         self._player.look_again()
         move(place)
         self.hurt_by = None
-        self._place_shape()
+        self._show_body()
         if self._overlay:
             self._overlay.notice_jump_cut()
 
@@ -197,15 +196,11 @@ class EmbeddedMotor:
     def close(self) -> None:
         """Leave the space, and stop watching the files."""
         self._tick = None
-        self._world.coupling.dismiss(0)
-        if self.shape.space:
-            self.shape.space.remove(self.shape, self.body)
+        self._host.close()
         if self._watcher:
             self._watcher.close()
 
-    def _on_space_step(self, body: pymunk.Body, dt: float) -> None:
-        """Pymunk calls this early in each step, in place of moving the body."""
-        self._world.keep_pushing()
+    def _on_space_step(self, dt: float) -> None:
         self._stepped_for += dt
         self._space_is_locked = True
         self._world.space.add_post_step_callback(self._after_space_step, self)
@@ -223,7 +218,7 @@ class EmbeddedMotor:
             self._world.step()
             next(begun, None)
             self.hurt_by = self._player.record.detail_of("die")
-            self._place_shape()
+            self._show_body()
             if self._overlay:
                 self._overlay.notice_tick()
 
@@ -237,15 +232,15 @@ class EmbeddedMotor:
         if changes.modules or changes.keys:
             self._install()
 
-    def _place_shape(self) -> None:
-        scale = self._units.per_metre
-        if (capsule := self._player.record.capsule) != self._sized_for:
-            self._sized_for = capsule
-            self.shape.unsafe_set_vertices(capsule_core(capsule, scale))
-            self.shape.unsafe_set_radius(capsule.radius * scale)
-        self.body.position, self.body.velocity = (
-            self._units.to_space(self.motor.center),
-            self.velocity,
-        )
-        if self.body.space:
-            self.body.space.reindex_shapes_for_body(self.body)
+    def _show_body(self) -> None:
+        motor, (*_, vx, vy, _, _) = self.motor, self._player.outcome()
+        angle, spin = math.radians(motor.angle), math.radians(motor.spin)
+        self._host.show(self._player.record.build, motor.center, (vx, vy), angle, spin)
+
+    def _take_kick(self) -> None:
+        """Pass on whatever the game has done to the body's velocity since the last tick."""
+        change, spin = self._host.kick()
+        if change:
+            self.motor.push(change)
+        if spin:
+            self.motor.spin += math.degrees(spin)

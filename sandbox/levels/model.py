@@ -55,6 +55,21 @@ class Blueprint(NamedTuple):
     speed: float = 2.0
     spin: float = 0.0
     mass: float = 20.0
+    bounce: float = 0.0
+    drag: float = 0.0
+
+
+class JointPlan(NamedTuple):
+    """A joint as the level describes it. `a` and `b` are names; with no `b`, that is the world."""
+
+    kind: str
+    a: str
+    b: str = ""
+    at: Point | None = None  # A pivot's hinge, or where a rope or a spring meets `b`.
+    start: Point | None = None  # Where a rope or a spring meets `a`.
+    length: float | None = None
+    stiffness: float = 2000.0
+    damping: float = 20.0
 
 
 class Sign(NamedTuple):
@@ -73,6 +88,7 @@ class Level:
     things: tuple[Blueprint, ...] = ()
     signs: tuple[Sign, ...] = ()
     warnings: tuple[str, ...] = ()
+    joints: tuple[JointPlan, ...] = ()
     # These come only from an editor's map, and play no part in the simulation.
     art: Art | None = field(default=None, compare=False, repr=False)
     notes: tuple[str, ...] = field(default=(), compare=False)  # What was guessed and ignored.

@@ -1,18 +1,19 @@
 """The sandbox's own level format. Every value is checked here, since bad ones abort Pymunk."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any
 
 from sandbox.files.problems import SandboxError, unknown
 from sandbox.files.text import find_name
 from sandbox.files.toml import COMMA_HINT, Address, TomlFile, describe, number
-from sandbox.levels.model import Blueprint, Kind, Level, Point, Sign, View
+from sandbox.levels.model import Blueprint, JointPlan, Kind, Level, Point, Sign, View
 from sandbox.levels.polygons import SMALLEST_FEATURE, Outline, tidy_outline
 
 MAX_THINGS = 100_000
 MAX_PROPS = 2_000
+MAX_JOINTS = 4_000
 MAX_POINTS = 1_000
 MAX_COORDINATE = 1_000_000.0
 
@@ -24,7 +25,7 @@ def parse_level(text: str, path: Path | None = None) -> Level:
         raise _too_many("things", MAX_THINGS, path)
     file = TomlFile(text, path)
     root = read_table(file, file.root, (), LEVEL_KEYS)
-    entries = {kind: root.pop(kind, []) for kind in (*THING_KEYS, "sign")}
+    entries = {kind: root.pop(kind, []) for kind in (*THING_KEYS, "sign", "joint")}
     refuse_crowds(sum(map(len, entries.values())), len(entries["prop"]), path)
 
     view = root.get("view", View.SIDE)
@@ -39,7 +40,10 @@ def parse_level(text: str, path: Path | None = None) -> Level:
             things.append(_blueprint(file, (kind, index), kind, values))
     _refuse_shared_names(things, path)
     signs = [_sign(file, index, entry) for index, entry in enumerate(entries["sign"])]
-    return Level(things=tuple(things), signs=tuple(signs), warnings=tuple(warnings), **root)
+    joints = _joints(file, entries["joint"], things)
+    return Level(
+        things=tuple(things), signs=tuple(signs), warnings=tuple(warnings), joints=joints, **root
+    )
 
 
 def refuse_crowds(things: int, props: int, path: Path | None) -> None:
@@ -78,6 +82,38 @@ def _sign(file: TomlFile, index: int, entry: object) -> Sign:
     if not {"at", "text"} <= values.keys():
         raise file.error(("sign", index), "needs both at and text")
     return Sign(**values)
+
+
+def _joints(file: TomlFile, entries: list[Any], things: list[Blueprint]) -> tuple[JointPlan, ...]:
+    if len(entries) > MAX_JOINTS:
+        raise _too_many("joints", MAX_JOINTS, file.path)
+    names = {thing.name: None for thing in things if thing.name and thing.kind != "zone"}
+    props = {thing.name for thing in things if thing.kind == "prop"}
+    return tuple(_joint(file, ("joint", n), entry, names, props) for n, entry in enumerate(entries))
+
+
+def _joint(
+    file: TomlFile, at: Address, entry: object, names: Collection[str], props: Collection[str]
+) -> JointPlan:
+    values = read_table(file, entry, at, _JOINT_KEYS)
+    if not {"kind", "a"} <= values.keys():
+        raise file.error(at, "needs both kind and a")
+    kind = values["kind"]
+    for key in values:
+        if key not in ("kind", "a", "b", "at", *_JOINT_KINDS[kind]):
+            raise file.error((*at, key), f"a {kind} has no {key}")
+    for end in (end for end in "ab" if end in values):
+        written = values[end]
+        values[end] = written if written in names else find_name(written, names)
+        if values[end] is None:
+            raise file.error((*at, end), unknown("solid or prop", written, list(names)[:20]))
+    if values["a"] == values.get("b"):
+        raise file.error((*at, "b"), "a thing cannot be joined to itself")
+    if values["a"] not in props and values.get("b") not in props:
+        raise file.error((*at, "a"), "one end must be a prop, since nothing else is loose")
+    if kind != "pivot" and not {"at", "b"} & values.keys():
+        raise file.error(at, f"a {kind} needs at, or b, for its other end")
+    return JointPlan(start=values.pop("from", None), **values)
 
 
 def _refuse_shared_names(things: list[Blueprint], path: Path | None) -> None:
@@ -153,6 +189,12 @@ def _view(value: object) -> View:
     return View(name)
 
 
+def _joint_kind(value: object) -> str:
+    if (name := find_name(_text(value), _JOINT_KINDS)) is None:
+        raise ValueError(unknown("kind", str(value), _JOINT_KINDS))
+    return name
+
+
 def _entries(value: object) -> list[Any]:
     if not isinstance(value, list):
         raise ValueError("needs double brackets, as in [[solid]]")
@@ -167,7 +209,7 @@ LEVEL_KEYS: Readers = {
     "view": _view,
     "spawn": _point,
     "gravity": _between(0, 1000),
-    **dict.fromkeys(("solid", "prop", "zone", "sign"), _entries),
+    **dict.fromkeys(("solid", "prop", "zone", "sign", "joint"), _entries),
 }
 _SHARED_KEYS: Readers = {
     "box": _box,
@@ -181,14 +223,35 @@ _SHARED_KEYS: Readers = {
 THING_KEYS: dict[Kind, Readers] = {
     "solid": {
         **_SHARED_KEYS,
+        "bounce": _between(0, 1),
         "one_way": _switch,
         "conveyor": _conveyor,
         "path": _points,
         "speed": _between(0, 1000),
         "spin": _between(-3600, 3600),
     },
-    "prop": {**_SHARED_KEYS, "mass": _between(0.001, 1_000_000)},
+    "prop": {
+        **_SHARED_KEYS,
+        "mass": _between(0.001, 1_000_000),
+        "bounce": _between(0, 1),
+        "drag": _between(0, 100),
+    },
     "zone": {**_SHARED_KEYS, "conveyor": _conveyor},
+}
+_JOINT_KINDS = {  # Each with the keys that it has beyond the common four.
+    "pivot": (),
+    "rope": ("from", "length"),
+    "spring": ("from", "length", "stiffness", "damping"),
+}
+_JOINT_KEYS: Readers = {
+    "kind": _joint_kind,
+    "a": _text,
+    "b": _text,
+    "at": _point,
+    "from": _point,
+    "length": _between(0, MAX_COORDINATE),
+    "stiffness": _between(0, 1e9),
+    "damping": _between(0, 1e9),
 }
 _SIGN_KEYS: Readers = {"at": _point, "text": _text, "visit": _point}
 

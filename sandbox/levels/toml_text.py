@@ -9,9 +9,20 @@ from typing import Any
 import msgspec
 import rtoml
 
-from sandbox.levels.model import Blueprint, Level
+from sandbox.levels.model import Blueprint, JointPlan, Level
 
-_PLAIN_KEYS = "name", "friction", "conveyor", "top", "path", "speed", "spin", "mass"
+_PLAIN_KEYS = (
+    "name",
+    "friction",
+    "conveyor",
+    "top",
+    "path",
+    "speed",
+    "spin",
+    "mass",
+    "bounce",
+    "drag",
+)
 
 
 def level_as_toml(level: Level) -> str:
@@ -21,6 +32,9 @@ def level_as_toml(level: Level) -> str:
         tables[thing.kind].append(_thing_table(thing))
     for sign in level.signs:
         tables["sign"].append(sign._asdict())
+    for joint in level.joints:
+        given = {k: v for k, v in joint._asdict().items() if v != JointPlan._field_defaults.get(k)}
+        tables["joint"].append({"from" if k == "start" else k: v for k, v in given.items()})
     start = {"view": level.view, "spawn": level.spawn, "gravity": level.gravity}
     # rtoml is far quicker on a large map than a writer in Python, but takes only built-in types.
     return rtoml.dumps(msgspec.to_builtins({**start, **tables}), none_value=None)

@@ -5,6 +5,7 @@ from math import inf
 from typing import Any, NoReturn, cast
 
 from sandbox.motor.parameters import HasParameters, Param, param, parameters_of
+from sandbox.physics.rules import BodyKind
 
 Tuning = Mapping[str, Any]  # Values by dotted key: "walk.speed", "modules.dash.priority".
 
@@ -31,7 +32,7 @@ class BodyConfig(Section):
             "kinematic",
             choices=BODY_TYPES,
             aliases={"character": "kinematic"},
-            help="Props shove a dynamic body and feel its weight. They cannot move a kinematic.",
+            help="A dynamic body has momentum and weight. Props cannot move a kinematic one.",
         ),
     )
     width = param(0.6, min=0.05, max=20, unit="m", slider=(0.2, 2), help="Across the collider.")
@@ -52,6 +53,18 @@ class BodyConfig(Section):
     corner_correction = param(
         0.0, min=0, max=2, unit="m", slider=(0, 0.6),
         help="How far a jump is nudged round an edge that the head only just caught.",
+    )  # fmt: skip
+    assisted = param(
+        True,
+        help="Off, a dynamic body gets no steps or ground snap, and falls by the level's gravity.",
+    )
+    upright = param(True, help="Off, an unassisted body rolls and tumbles.")
+    bounce = param(
+        0.0, min=0, max=1, help="Unassisted: the share of its speed that it keeps off a solid."
+    )
+    friction = param(
+        0.0, min=0, max=100, slider=(0, 2),
+        help="Unassisted: its grip on what it touches, times that thing's own.",
     )  # fmt: skip
 
 
@@ -173,3 +186,9 @@ CORE_KEYS: dict[str, Param] = {
 
 def other_body(config: Config) -> str:
     return next(name for name in BODY_TYPES if name != config.body.physics)
+
+
+def body_kind(body: BodyConfig) -> BodyKind:
+    return (
+        "kinematic" if body.physics == "kinematic" else "dynamic" if body.assisted else "unassisted"
+    )

@@ -12,9 +12,9 @@ from sandbox.motor.input import note_presses
 from sandbox.motor.module_set import ModuleSet
 from sandbox.motor.motor import Motor
 from sandbox.motor.state import NOTHING, Phase
-from sandbox.motor.traits import FEELS_GRAVITY, LocomotionCategory
+from sandbox.motor.traits import FEELS_GRAVITY, WALK, LocomotionCategory
 from sandbox.motor.walk import core_walk
-from sandbox.physics.rules import Fall
+from sandbox.physics.rules import NO_FALL, Fall
 from sandbox.physics.senses import Senses
 
 
@@ -28,47 +28,60 @@ class Controller:
         self.hooks = Hooks(core, self.modules, self.motor)
 
     def take_command(self, command: Command) -> None:
-        state = self.core.state
-        note_presses(state, command, self.core.clock.tick)
+        core, state = self.core, self.core.state
+        note_presses(state, command, core.clock.tick)
         state.target, state.watches = None, NOTHING
+        if core.body.kind != "kinematic":
+            core.body_state.coasting = core.body_state.world_velocity()
 
     def update_modules(self) -> None:
-        self.modules.refresh_eligible()
-        self.hooks.update(self.core.clock.dt)
-        self.apply_requests()
-        self.modules.refresh_eligible()  # An update may have switched another module on or off.
+        if self.modules.slots:
+            self.modules.refresh_eligible()
+            self.hooks.update(self.core.clock.dt)
+            self.apply_requests()
+            self.modules.refresh_eligible()  # An update may have switched a module on or off.
 
     def arbitrate(self) -> None:
-        modules, hooks = self.modules, self.hooks
-        if self.core.state.must_enter:  # It failed with state from old code, and has been reset.
-            hooks.hand_over(modules.active)
-        winner = arbitrate(hooks.who_wants_control(), modules.active, hooks.lets_go)
-        self.core.requests.lapse(Phase.HAND_OVER)
-        hooks.hand_over(winner or modules.walk)
-        self._publish_traits()
+        modules, hooks, state = self.modules, self.hooks, self.core.state
+        if modules.slots:
+            if state.must_enter:  # It failed with state from old code, and has been reset.
+                hooks.hand_over(modules.active)
+            winner = arbitrate(hooks.who_wants_control(), modules.active, hooks.lets_go)
+            self.core.requests.lapse(Phase.HAND_OVER)
+            if winner or state.mode != WALK:
+                hooks.hand_over(winner or modules.walk)
+                self._publish_traits()
         self.apply_requests()
 
     def core_jump(self) -> None:
-        jump.core_jump(self.core)
+        if "jump" in self.core.state.pressed_at:
+            jump.core_jump(self.core)
 
     def tick_mode(self) -> None:
-        core = self.core
-        core.requests.lapse(Phase.MODE)
-        self.hooks.tick_mode(core.clock.dt)
-        self.leave_hooks()
-        self.apply_requests()
-        if self.modules.walk.active:  # It also finishes the tick of a mode that has failed.
+        core, state = self.core, self.core.state
+        if self.modules.slots:
+            core.requests.lapse(Phase.MODE)
+            if state.mode != WALK:
+                self.hooks.tick_mode(core.clock.dt)
+                self._publish_traits()
+            core.requests.listen_to("", Phase.BETWEEN_TICKS)
+            self.apply_requests()
+        if state.mode == WALK:  # It also finishes the tick of a mode that has failed.
             core_walk(core, core.clock.dt)
 
     def gravity(self) -> Fall:
-        body = self.core.body_state
+        core, body = self.core, self.core.body_state
         if body.weightless:
             body.vertical = max(body.vertical, -body.rules.fall_limit)
-        return gravity(self.core)
+            return NO_FALL
+        # The ground bears its weight, unless a request such as a rope may take it off.
+        if body.grounded and body.vertical <= 0 and not core.state.requests:
+            return NO_FALL
+        return gravity(core)
 
     def move(self, fall: Fall) -> None:
         core, body = self.core, self.core.body_state
-        if (body.width, body.height) != (body.rules.width, body.rules.height):
+        if body.width != body.rules.width or body.height != body.rules.height:
             core.mover.collider.resize(body.rules.width, body.rules.height)
         if body.grounded and body.vertical > 0:  # Thrown up, which is not walking off an edge.
             core.state.stood_at = None
@@ -78,9 +91,11 @@ class Controller:
     def sense(self) -> None:
         core, body = self.core, self.core.body_state
         core.body.settle()
-        if body.grounded and body.was_airborne:
-            core.emit("land", body.landing_speed)
-        self._feel_surroundings()
+        core.senses = Senses(body, core.mover.probe)
+        if body.grounded:
+            jump.refresh_jumps(core)
+            if body.was_airborne:
+                core.emit("land", body.landing_speed)
 
     def end_tick(self) -> None:
         """Publish the tick's events. Whatever happens from here on belongs to the next."""
@@ -90,9 +105,9 @@ class Controller:
 
     def apply_requests(self) -> None:
         """Let the requests take hold: on the modules' parameters, and on the body."""
-        in_force = self.core.settings.in_force()
-        self.modules.tune(in_force.values)
-        if in_force.body_rules is not self.core.body_state.rules:
+        in_force = self.core.settings.in_force
+        if in_force.body_rules is not self.core.body_state.rules:  # Something has changed.
+            self.modules.tune(in_force.values)
             self.core.apply_body_rules()
 
     def leave_hooks(self) -> None:
@@ -107,12 +122,6 @@ class Controller:
         body.weightless = traits.category not in FEELS_GRAVITY
         if body.weightless:
             state.launched_at = None
-
-    def _feel_surroundings(self) -> None:
-        core = self.core
-        core.senses = Senses(core.body_state, core.mover.probe)
-        if core.body_state.grounded:
-            jump.refresh_jumps(core)
 
     # Between ticks
 
@@ -132,5 +141,7 @@ class Controller:
         body.restore(type(body)(body.rules))
         core.mover.collider.set_size(body.rules.width, body.rules.height)
         core.mover.place(*position)
-        self._feel_surroundings()
+        core.senses = Senses(body, core.mover.probe)
+        if body.grounded:
+            jump.refresh_jumps(core)
         self.leave_hooks()

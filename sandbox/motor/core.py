@@ -37,14 +37,14 @@ class MotorCore:
         self.state = ControllerState(entered_at=self.clock.tick)
         self.random = Random(f"{seed}/{player}")
         self.input = Input(self.state, self.clock, self.refuse_if_read_only)
-        self.requests = Requests(self.state, self.clock)
         self.settings = Settings(self.state, tuning)
+        self.requests = Requests(self.state, self.clock, self.settings.reconsider)
         self.read_only_hook = ""  # The hook that is running, if it may change nothing.
         self.enter_world(world)
 
     def enter_world(self, world: World) -> None:
         """Get a new body in a new world. A respawn or a restore must follow."""
-        self.world, rules = world, self.settings.in_force().body_rules
+        self.world, rules = world, self.settings.in_force.body_rules
         self.body_state = SideState(rules) if world.side_view else TopDownState(rules)
         self.mover = (SideMover if world.side_view else TopDownMover)(world, self.body_state)
         self.mover.collider.set_size(rules.width, rules.height)
@@ -53,7 +53,7 @@ class MotorCore:
 
     def apply_body_rules(self) -> None:
         """Pass what is in force on to the body. This may swap it, or move it out of a solid."""
-        self.mover.obey(self.settings.in_force().body_rules)
+        self.mover.obey(self.settings.in_force.body_rules)
         self._choose_body()
 
     def restore_body(self, saved: BodyState) -> None:
@@ -64,16 +64,18 @@ class MotorCore:
     def _choose_body(self) -> None:
         """The state is in the record and not in the body, so a swap loses nothing."""
         kind = self.body_state.rules.kind
-        if self.body.name != kind:
+        if self.body.kind != kind:
             self.body = BODIES[kind](self.mover, self.player)
 
     @property
     def config(self) -> Config:
-        return self.settings.in_force().config
+        return self.settings.in_force.config
 
     def probe(self) -> Probe:
         """Return a probe for a module's questions, which heeds what it has only just requested."""
-        body, rules = self.body_state, self.settings.in_force().body_rules
+        body, rules = self.body_state, self.settings.in_force.body_rules
+        if rules is body.rules:
+            return self.mover.probe
         return self.mover.probe.like(body.capsule, rules.ignored, body.z + SLOP, rules.walkable)
 
     def emit(self, name: str, detail: Any = None) -> None:
@@ -83,19 +85,17 @@ class MotorCore:
         if hook := self.read_only_hook:
             raise RuntimeError(f"{hook} must not change the motor; use update, enter or tick")
 
-    @property
-    def steers_locally(self) -> bool:
-        return not self.world.side_view and self.config.walk.steering == "local"
-
     def wish(self) -> Point:
         """Return the planar part of the stick in the world's frame, clamped and then scaled."""
         x, y = self.state.command.move
         if self.world.side_view:
             y = 0.0
-        elif self.steers_locally:
+        elif self.config.walk.steering == "local":
             ahead_x, ahead_y = self.input.aim.normalized() or self.state.facing
             x, y = ahead_x * y + ahead_y * x, ahead_y * y - ahead_x * x
-        granted = self.settings.in_force().granted
+        if not self.state.requests and x * x + y * y <= 1:
+            return x, y
+        granted = self.settings.in_force.granted
         x, y = granted.overrides.get("wish", (x, y))
         if x * x + y * y > 1:
             length = math.hypot(x, y)

@@ -7,8 +7,15 @@ from sandbox.physics.rules import NO_FALL, Fall
 
 def gravity(core: MotorCore) -> Fall:
     """Return what gravity adds on this tick, to the height and to the vertical speed."""
-    state, body, config, clock = core.state, core.body_state, core.config, core.clock
-    if body.weightless:
+    state, body, config, clock = (
+        core.state,
+        core.body_state,
+        core.settings.in_force.config,
+        core.clock,
+    )
+    if body.rules.kind == "unassisted" and body.side_view:  # Pymunk makes it fall.
+        if state.launched_at is not None and not core.input.held("jump"):
+            body.vertical = min(body.vertical, config.jump.release_speed)
         return NO_FALL
     limit = min(config.fall.max_speed, body.rules.fall_limit)
     if state.launched_at is None:

@@ -21,10 +21,11 @@ class Hooks:
         self._motor = motor
 
     def update(self, dt: float) -> None:
-        requests = self._core.requests
+        requests, state = self._core.requests, self._core.state
         running_clock.set(self._core.clock)
         for slot in self._modules.updaters:
-            requests.lapse(Phase.UPDATE, slot.name)
+            if state.requests:
+                requests.lapse(Phase.UPDATE, slot.name)
             requests.listen_to(slot.name, Phase.UPDATE)
             try:
                 slot.module.update(self._motor, dt)

@@ -8,6 +8,8 @@ from sandbox.motor.command import Command
 from sandbox.motor.state import ControllerState
 from sandbox.physics.clock import Clock
 
+_NONE: frozenset[str] = frozenset()
+
 
 class Input:
     """`motor.input`: the stick and the buttons on this tick."""
@@ -61,7 +63,8 @@ class Input:
 def note_presses(state: ControllerState, command: Command, tick: int) -> None:
     """Take a command, and compare it with the last to find which buttons went down or up."""
     before, state.command = state.command, command
-    state.pressed = command.pressed | (command.held - before.held)
-    state.released = (before.held | command.pressed) - command.held
-    if state.pressed:
+    state.pressed = state.released = _NONE
+    if command.pressed or command.held != before.held:
+        state.pressed = command.pressed | (command.held - before.held)
+        state.released = (before.held | command.pressed) - command.held
         state.pressed_at = {**state.pressed_at, **dict.fromkeys(state.pressed, tick)}

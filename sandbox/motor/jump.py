@@ -32,7 +32,10 @@ def core_jump(core: MotorCore) -> None:
     else:
         return
 
-    speed = launch_speed(jump.height, core.config.fall, clock.ticks(jump.hold_time) * clock.dt)
+    if body.rules.kind == "unassisted" and body.side_view:  # It falls by the space's gravity.
+        speed = math.sqrt(2 * max(-core.world.coupling.gravity.y, 0.0) * jump.height)
+    else:
+        speed = launch_speed(jump.height, core.config.fall, clock.ticks(jump.hold_time) * clock.dt)
     speed += jump.run_bonus * max(math.hypot(body.vx, body.vy) - jump.run_bonus_from, 0)
     wish_x, wish_y = core.wish()
     body.vx += wish_x * jump.forward_boost

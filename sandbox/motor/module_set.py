@@ -1,5 +1,6 @@
 """One player's modules: who takes part, and how each has fared."""
 
+from operator import attrgetter
 from typing import Any
 
 from sandbox.files.problems import Problem
@@ -12,6 +13,8 @@ from sandbox.motor.numbers import finite
 from sandbox.motor.slot import ModuleCode, ModuleSlot
 from sandbox.motor.traits import WALK
 from sandbox.motor.verdict import Verdict
+
+_switches = attrgetter("enabled", "priority")
 
 
 class Walk(MovementModule):
@@ -33,6 +36,8 @@ class ModuleSet:
         self.is_stale = False  # Eligibility must be decided again.
         self._core = core
         self._tuning: Tuning = {}
+        self._instances: list[Any] = []
+        self._switches: list[object] = []  # Theirs, when eligibility was last decided.
 
     @property
     def active(self) -> ModuleSlot:
@@ -59,12 +64,13 @@ class ModuleSet:
 
     def refresh_eligible(self) -> None:
         """Decide again who takes part, if a module has failed, been switched or changed rank."""
-        for slot in self.slots.values():
-            if slot.module.enabled is not slot.enabled or slot.module.priority != slot.priority:
-                self._read_switches(slot)
-        if not self.is_stale:
+        if not self.is_stale and list(map(_switches, self._instances)) == self._switches:
             return
         core = self._core
+        for slot in self.slots.values():
+            self._read_switches(slot)
+        self._instances = [slot.module for slot in self.slots.values()]
+        self._switches = list(map(_switches, self._instances))
         self.missing_needs = mark_inactive(self.slots, self.unloaded, core.world.view)
         eligible = sorted((s for s in self.slots.values() if not s.inactive_reason), key=rank)
         self.contenders = [slot for slot in eligible if slot.contends]
@@ -78,7 +84,7 @@ class ModuleSet:
         self._core.requests.keep_only([n for n, s in self.slots.items() if not s.inactive_reason])
 
     def _read_switches(self, slot: ModuleSlot) -> None:
-        module, self.is_stale = slot.module, True
+        module = slot.module
         try:
             finite(module.priority, "priority")
             slot.priority = module.priority

@@ -20,6 +20,8 @@ from sandbox.motor.walk import core_walk
 from sandbox.physics import queries
 from sandbox.physics.collider import fits
 from sandbox.physics.contacts import Contact
+from sandbox.physics.proxy import capsule_moment
+from sandbox.physics.record import copy_of
 from sandbox.physics.rope import Rope
 from sandbox.physics.senses import zones_met
 from sandbox.physics.state import BodyState
@@ -27,6 +29,7 @@ from sandbox.physics.things import Anchor, Thing
 
 _STANDING_STILL = 0.01  # m/s
 _MOST_EVENTS = 1000
+_FASTEST_SPIN = 36_000.0  # degrees a second
 
 
 class ModuleDirectory(Protocol):
@@ -142,7 +145,7 @@ class Motor:
 
     @property
     def config(self) -> Config:
-        return self._core.config
+        return self._core.settings.in_force.config
 
     @property
     def random(self) -> Random:
@@ -203,6 +206,20 @@ class Motor:
         self._act()
         self._core.face(*finite_pair(value, "facing"))
 
+    @property
+    def angle(self) -> float:
+        """How far an unassisted body that is not upright has turned, in degrees anticlockwise."""
+        return math.degrees(self._core.body_state.angle)
+
+    @property
+    def spin(self) -> float:
+        """Degrees a second, anticlockwise. A body that cannot turn loses it when it moves."""
+        return math.degrees(self._core.body_state.spin)
+
+    @spin.setter
+    def spin(self, value: float) -> None:
+        self._act().spin = math.radians(finite(value, "spin", _FASTEST_SPIN))
+
     # Ask the world
 
     def zone(self, tag: str, at: Point | None = None) -> Thing | None:
@@ -210,8 +227,8 @@ class Motor:
         core, tag = self._core, tag.lower()
         if at is not None:
             return queries.zone_at(core.world, tag, *finite_pair(at, "at"))
-        zones = zones_met(core.body_state, core.probe())
-        return next((zone for zone in zones if tag in zone.tags), None)
+        zones = zones_met(core.body_state, core.probe(), tag=tag)
+        return zones[0] if zones else None
 
     def nearest(self, tag: str, within: float) -> Thing | None:
         """Return the thing with this tag whose outline is closest to `center`."""
@@ -250,6 +267,19 @@ class Motor:
     def push(self, delta_velocity: Point) -> None:
         self.velocity += finite_pair(delta_velocity, "a push", FASTEST)
 
+    def apply_impulse(self, impulse: Point, at: Point | None = None) -> None:
+        """Strike the body, in N·s. Off its centre, that also spins one that can turn."""
+        body, rules = self._act(), self._core.settings.in_force.body_rules
+        blow = Vec2d(*finite_pair(impulse, "an impulse", 1e12))
+        arm = Vec2d(*finite_pair(at, "at")) - body.center if at is not None else Vec2d.zero()
+        before = body.world_velocity()
+        self.velocity += blow / rules.mass
+        # It is momentum that the body has, and not an effort that its legs are making.
+        body.coasting = Vec2d(*body.world_velocity()) - before + body.coasting
+        if rules.rotates:
+            moment = capsule_moment(rules.mass, body.build.radius, body.build.spine)
+            self.spin += math.degrees(arm.cross(blow) / moment)
+
     def refill_jumps(self) -> None:
         """Give the air jumps back."""
         self._act()
@@ -258,8 +288,10 @@ class Motor:
     def teleport(self, position: Point) -> None:
         """Go to `position`, or the nearest place with room. The velocity is kept."""
         self._act()
-        self._core.apply_body_rules()  # What it has just asked to ignore takes up no room.
-        self._core.mover.place(*finite_pair(position, "a teleport's position"))
+        mover, rules = self._core.mover, self._core.body_state.rules
+        # What it has just asked to ignore takes up no room.
+        mover.obey(copy_of(rules, ignored=self._core.settings.in_force.body_rules.ignored))
+        mover.place(*finite_pair(position, "a teleport's position"))
         if not self.grounded:
             self._core.state.stood_at = None
 

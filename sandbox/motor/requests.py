@@ -1,6 +1,6 @@
 """What modules have asked of the motor for a while, and what that comes to."""
 
-from collections.abc import Container, Hashable, Mapping
+from collections.abc import Callable, Container, Hashable, Mapping
 from dataclasses import dataclass, field
 from math import inf
 from typing import Any
@@ -20,7 +20,8 @@ class Requests:
     stage feels it exactly once, and a module that asks on every tick leaves no gap.
     """
 
-    def __init__(self, state: ControllerState, clock: Clock) -> None:
+    def __init__(self, state: ControllerState, clock: Clock, on_change: Callable[[], None]) -> None:
+        self._on_change = on_change
         self._state = state
         self._clock = clock
         self.listen_to("", Phase.BETWEEN_TICKS)
@@ -34,10 +35,7 @@ class Requests:
         if self._phase is Phase.BETWEEN_TICKS:  # The clock has already moved on.
             ticks -= 1
         request = Request(value, lapses_at=(self._clock.tick + ticks, self._phase))
-        self._state.requests = {
-            **self._state.requests,
-            RequestKey(self._owner, kind, about): request,
-        }
+        self._replace({**self._state.requests, RequestKey(self._owner, kind, about): request})
 
     def lapse(self, phase: Phase, owner: str | None = None) -> None:
         """Drop those whose time is up at this point of the tick: everyone's, or one module's."""
@@ -56,7 +54,11 @@ class Requests:
 
     def _drop(self, keys: list[RequestKey]) -> None:
         if keys:
-            self._state.requests = {k: v for k, v in self._state.requests.items() if k not in keys}
+            self._replace({k: v for k, v in self._state.requests.items() if k not in keys})
+
+    def _replace(self, requests: Mapping[RequestKey, Request]) -> None:
+        self._state.requests = requests
+        self._on_change()
 
 
 @dataclass(slots=True)

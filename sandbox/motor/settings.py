@@ -2,18 +2,22 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import Any
 
-from sandbox.motor.config import CORE_KEYS, BodyConfig, Config, Tuning
+from msgspec import Struct
+
+from sandbox.motor.config import CORE_KEYS, Config, Tuning, body_kind
 from sandbox.motor.parameters import Param
 from sandbox.motor.requests import Granted, grant
 from sandbox.motor.state import ControllerState
 from sandbox.physics.rules import BodyRules
+from sandbox.physics.things import Anchor
 
 _CONFIGS_REMEMBERED = 4  # A renewed request lapses and comes back within each tick.
 
 
-class InForce(NamedTuple):
+class InForce(Struct, frozen=True):
     values: Tuning  # By key, the modules' own parameters included.
     config: Config
     granted: Granted
@@ -35,28 +39,30 @@ class Settings:
     def retune(self, tuning: Tuning) -> None:
         self.tuning = tuning
         self._configs: dict[object, tuple[Tuning, Config]] = {}
-        self._worked_out_for: object = None
+        self.reconsider()
 
     def declare(self, module_keys: Mapping[str, Param]) -> None:
         """Learn the keys that the modules add to a character."""
-        self._module_keys, self._worked_out_for = module_keys, None
+        self._module_keys = module_keys
+        self.reconsider()
 
     def rank(self, priorities: Mapping[str, float]) -> None:
         """Learn the modules' priorities, which decide between their requests."""
-        self._priorities, self._worked_out_for = priorities, None
+        self._priorities = priorities
+        self.reconsider()
 
     def parameter(self, key: str) -> Param | None:
         return CORE_KEYS.get(key) or self._module_keys.get(key)
 
+    def reconsider(self) -> None:
+        """Call it when the requests have changed. `in_force` is worked out when it is next read."""
+        vars(self).pop("in_force", None)
+
+    @cached_property
     def in_force(self) -> InForce:
-        """Return the same object until the tuning or the requests change."""
-        requests = self._state.requests
-        if requests is not self._worked_out_for:
-            granted = grant(requests, self._priorities)
-            values, config = self._with_changes(self._changes(granted))
-            self._in_force = InForce(values, config, granted, _body_rules(config.body, granted))
-            self._worked_out_for = requests
-        return self._in_force
+        granted = grant(self._state.requests, self._priorities)
+        values, config = self._with_changes(self._changes(granted))
+        return InForce(values, config, granted, _body_rules(config, granted))
 
     def _changes(self, granted: Granted) -> dict[str, Any]:
         changes = {}
@@ -78,18 +84,27 @@ class Settings:
         return self._configs[key]
 
 
-def _body_rules(body: BodyConfig, granted: Granted) -> BodyRules:
+def _body_rules(config: Config, granted: Granted) -> BodyRules:
+    body = config.body
+    kind, rope = body_kind(body), granted.rope
+    is_to_prop = rope is not None and isinstance(rope.anchor, Anchor) and rope.anchor.thing.is_prop
+    tow = rope if is_to_prop and kind != "kinematic" else None
     return BodyRules(
-        kind=body.physics,
+        kind=kind,
+        rotates=kind == "unassisted" and not body.upright,
+        bounce=body.bounce,
+        friction=body.friction,
         width=granted.size.get("width", body.width),
         height=granted.size.get("height", body.height),
         mass=body.mass,
         push_force=body.push_force,
+        gravity=config.fall.gravity,
         walkable=math.cos(math.radians(body.max_slope)) - 1e-9,
-        step_height=body.step_height,
+        step_height=0.0 if kind == "unassisted" else body.step_height,
         corner_correction=body.corner_correction,
         carry=granted.carry,
         fall_limit=granted.fall_limit,
-        rope=granted.rope,
+        rope=None if tow else rope,
+        tow=tow,
         ignored=granted.ignored,
     )

@@ -42,6 +42,7 @@ class ModuleSlot:
         self.name = name
         self.code = code
         self.cls = code.cls
+        self.keys = module_keys(code.cls)
         # One object for as long as the slot lasts, so that references to it stay good.
         self.module: Any = object.__new__(code.cls)
         self.module._slot = self
@@ -98,7 +99,7 @@ class ModuleSlot:
     def tune(self, tuning: Tuning) -> None:
         """Write the parameters whose values have changed. The module may have set the others."""
         self.tuning = tuning
-        for key, declared in module_keys(self.cls).items():
+        for key, declared in self.keys.items():
             value = tuning.get(f"modules.{self.name}.{key}", declared.default)
             if key not in self.tuned or self.tuned[key] != value:
                 self.tuned[key] = vars(self.module)[key] = value

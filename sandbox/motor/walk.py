@@ -8,12 +8,12 @@ from sandbox.motor.core import MotorCore
 
 
 def core_walk(core: MotorCore, dt: float) -> None:
-    body, config = core.body_state, core.config
+    body, config = core.body_state, core.settings.in_force.config
     walk = config.walk
 
     # The target is the stick times a speed.
     wish_x, wish_y = core.wish()
-    speed = walk.sprint_speed if core.input.held("sprint") else walk.speed
+    speed = walk.sprint_speed if "sprint" in core.state.command.held else walk.speed
     if not body.grounded and config.jump.enabled:
         speed *= walk.air_control
     core.state.target = target = wish_x * speed, wish_y * speed
@@ -26,7 +26,7 @@ def core_walk(core: MotorCore, dt: float) -> None:
     if walk.slope_pull and body.vx and body.grounded and (ground := core.senses.ground):
         body.vx += walk.slope_pull * ground.normal.x * dt
 
-    if core.steers_locally:
+    if walk.steering == "local" and not body.side_view:
         core.face(*core.input.aim)
     elif (wish_x, wish_y) != core.state.facing:
         core.face(wish_x, wish_y)

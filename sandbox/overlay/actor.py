@@ -8,6 +8,7 @@ from sandbox.overlay import vectors
 from sandbox.overlay.camera import Camera
 from sandbox.overlay.canvas import Canvas
 from sandbox.overlay.figure import Figure
+from sandbox.overlay.impulses import Impulses
 from sandbox.overlay.strokes import draw_gauge, draw_stroke
 from sandbox.overlay.theme import ModeColors
 from sandbox.simulation.player import Player
@@ -18,6 +19,7 @@ class Actor:
         self.player = player
         self.figure = Figure(player)
         self.trail = vectors.Trail(player.clock.rate)
+        self.impulses = Impulses()
         self.at, self.z = Vec2d.zero(), 0.0  # Where it is drawn.
         self.respawns = 0
         self._before = self._after = self._place()
@@ -32,11 +34,13 @@ class Actor:
         self._before, self._after = self._after, self._place()
         self.figure.notice_tick()
         self.trail.extend(self.player)
+        self.impulses.notice_tick(self.player.record.impulses, self.player.clock.dt)
 
     def notice_jump_cut(self) -> None:
         """It is somewhere else, and did not travel there."""
         self._before = self._after = self._place()
         self.trail.clear()
+        self.impulses.clear()
 
     def interpolate(self, alpha: float) -> None:
         x, y, z = (a + (b - a) * alpha for a, b in zip(self._before, self._after, strict=True))
@@ -47,7 +51,8 @@ class Actor:
     ) -> tuple[list[vectors.Label], pygame.Rect]:
         """Draw the trail, the arrows and the collider. Return their labels, and its rectangle."""
         along = self.trail.draw(canvas, camera, colors, self.at + Vec2d(0, self.z * RISE))
-        labels = vectors.draw_vectors(canvas, camera, self.player, self.shift) + along
+        blows = self.impulses.draw(canvas, camera, self.player.record.impulses, self.shift)
+        labels = vectors.draw_vectors(canvas, camera, self.player, self.shift) + blows + along
         return labels, vectors.draw_collider(canvas, camera, self.player, self.at)
 
     def draw_strokes(self, canvas: Canvas, camera: Camera, colors: ModeColors) -> list[pygame.Rect]:

@@ -103,13 +103,31 @@ class Figure:
             canvas.circle(
                 camera.to_screen(puff.position), radius, mix(theme.MUTED, theme.SKY, life * 0.7)
             )
+        record = self._player.record
+        is_ball = not record.build.assisted and self._player.motor.height <= record.width
         if self._player.side_view:
-            limbs = self._from_the_side(color)
+            limbs = self._curled_up(color) if is_ball else self._from_the_side(color)
         else:
             self._draw_shadow(canvas, camera, at, z)
-            limbs = self._from_above(color, z)
+            limbs = self._curled_up(color) if is_ball else self._from_above(color, z)
             at = at[0], at[1] + max(z, 0) * RISE
         return _paint(canvas, camera.to_screen(at), camera.zoom, limbs)
+
+    def _curled_up(self, color: Color) -> list[Limb]:
+        """A ball, with a visor and a stripe that show it turning."""
+        motor, radius = self._player.motor, self._player.record.capsule.radius
+        middle = motor.center - motor.position
+        turn = motor.angle if self._player.side_view else math.degrees(self._heading)
+
+        def at(x: float, y: float) -> Vec2d:
+            return middle + Vec2d(x, y).rotated_degrees(turn) * radius
+
+        return [
+            (middle, middle, radius, self.shell),
+            (at(-0.36, -0.6), at(-0.36, 0.6), 0.2 * radius, color),
+            (at(0.2, 0), at(0.55, 0), 0.3 * radius, _VISOR),
+            (at(0.55, -0.06), at(0.55, 0.06), 0.1 * radius, color),
+        ]
 
     def _from_the_side(self, color: Color) -> list[Limb]:
         pose, squat = self._pose, self._squat
@@ -132,10 +150,12 @@ class Figure:
         ]
         size, tall = self._player.motor.config.body.height / 1.8, 1 + self._stretch
         wide, middle = math.cos(self._heading) / tall, Vec2d(0, self._player.motor.height / 2)
+        motor = self._player.motor
+        center = motor.center - motor.position  # Lower than its middle, if it has tumbled.
 
         def place(point: Vec2d) -> Vec2d:
             scaled = Vec2d(point.x * wide * size, point.y * tall * size)
-            return middle + (scaled - middle).rotated_degrees(self._angle)
+            return center + (scaled - middle).rotated_degrees(self._angle + motor.angle)
 
         return [
             (place(a), place(b), radius * size / tall**0.5, tint) for a, b, radius, tint in limbs
@@ -177,7 +197,7 @@ class Figure:
             * nearness
             * (1 - self._stretch / 2 - 0.15 * self._squat)
         )
-        turn = self._heading + math.radians(self._angle)
+        turn = self._heading + math.radians(self._angle + self._player.motor.angle)
         return [
             (a.rotated(turn) * size, b.rotated(turn) * size, r * size, tint)
             for a, b, r, tint in limbs

@@ -10,6 +10,7 @@ import pygame
 from pymunk import Vec2d
 
 from sandbox.levels.model import Point
+from sandbox.levels.polygons import bounds_of
 from sandbox.motor.pen import RISE
 from sandbox.overlay import theme
 from sandbox.overlay.camera import Camera
@@ -126,7 +127,19 @@ def draw_collider(
     color: Color = (96, 110, 142),
     width: int = 1,
 ) -> pygame.Rect:
-    radius, spine, lift = player.record.capsule
+    radius, spine, lift, lean = player.record.capsule
+    if lean:  # It has tumbled.
+        ends = (at[0] - lean / 2, at[1] + lift), (at[0] + lean / 2, at[1] + lift + spine)
+        first = math.atan2(spine, lean) + math.pi / 2
+        rim = (
+            Vec2d(radius, 0).rotated(first + math.pi * (half + step / 12)) + end
+            for half, end in enumerate(ends)
+            for step in range(13)
+        )
+        points = [camera.to_screen(point) for point in rim]
+        canvas.outline(points, color, width)
+        left, top, right, bottom = bounds_of(points)
+        return pygame.Rect(left, top, right - left, bottom - top)
     x, y = camera.to_screen((at[0], at[1] + lift + spine + radius))
     rect = pygame.Rect(
         x - radius * camera.zoom, y, 2 * radius * camera.zoom, (spine + 2 * radius) * camera.zoom

@@ -22,6 +22,8 @@ class Collider:
     def __init__(self, world: World, state: BodyState) -> None:
         self.state = state
         self.probe = Probe(world, state.capsule, world.gather_margin)
+        self._last_asked: object = None
+        self._last_point = 0.0, 0.0
         self.refresh()
 
     def refresh(self) -> None:
@@ -53,11 +55,27 @@ class Collider:
         self.state.x, self.state.y = self.probe.nearest_room(x, y)
 
     def point_of(self, hit: Hit) -> Point:
-        return touch_point(self.state, hit)
+        # A push asks several times about one hit.
+        asked = hit, self.state.x, self.state.y
+        if asked != self._last_asked:
+            self._last_asked, self._last_point = asked, touch_point(self.state, hit)
+        return self._last_point
 
     def solid_overlaps(self, depth: float = 2 * SLOP) -> list[Hit]:
         hits = self.probe.overlaps(self.state.x, self.state.y, depth)
         return [hit for hit in hits if not hit.hull.thing.is_prop]
+
+    def leave_fixed_solids(self) -> bool:
+        """Get out of the fixed solids by a short way. Return whether there is one."""
+        state, start = self.state, (self.state.x, self.state.y)
+        for _ in range(PASSES):
+            overlaps = [hit for hit in self.solid_overlaps() if not hit.hull.thing.moves]
+            if not overlaps:
+                return True
+            hit = min(overlaps, key=lambda hit: hit.gap)
+            state.x, state.y = state.x - hit.nx * hit.gap, state.y - hit.ny * hit.gap
+        self.find_room(state.x, state.y)  # In a narrow corner, each way out leads into the other.
+        return math.dist(start, (state.x, state.y)) < state.capsule.radius
 
     def resize(self, width: float, height: float) -> None:
         """Take a new size, keeping the feet still. Growing waits until there is room."""
@@ -68,14 +86,32 @@ class Collider:
             room = self.probe.with_capsule(new).nearest_room(state.x, state.y)
             if math.dist(room, (state.x, state.y)) <= 1.5 * abs(new.radius - old.radius):
                 state.x, state.y = room
-            elif new.radius != old.radius or new.spine > old.spine:
+            elif new.radius != old.radius or height > state.height:
                 return
         self.set_size(width, height)
 
     def set_size(self, width: float, height: float) -> None:
         state = self.state
         state.width, state.height, state.capsule = width, height, state.capsule_for(width, height)
+        state.build = state.build_now()
         self.refresh()
+
+    def turn_to(self, angle: float) -> None:
+        """Turn about the centre. An end may swing into a solid."""
+        state, (_, center_y) = self.state, self.state.center
+        state.angle = angle
+        if (capsule := state.capsule_for(state.width, state.height)) != state.capsule:
+            state.capsule, state.y = capsule, center_y - capsule.lift - capsule.spine / 2
+            self.refresh()
+
+    def stand_upright(self) -> None:
+        """Stop tumbling. It stays as low as it lay, until `resize` finds room for more."""
+        state = self.state
+        state.angle = state.spin = 0.0
+        if state.capsule.lean:
+            self.set_size(state.width, 2 * state.capsule.radius + state.capsule.spine)
+            if self.solid_overlaps():
+                self.find_room(state.x, state.y)
 
 
 def fits(probe: Probe, capsule: Capsule, x: float, y: float) -> bool:
@@ -87,9 +123,13 @@ def fits(probe: Probe, capsule: Capsule, x: float, y: float) -> bool:
 
 def touch_point(state: BodyState, hit: Hit) -> Point:
     """Return the point on a surface that the capsule is touching, or nearest to."""
-    radius, spine, lift = state.capsule
+    radius, spine, lift, lean = state.capsule
     reach = hit.hull.survey(state.x, state.y).gap + radius
     x, y = state.x - hit.nx * reach, state.y + lift - hit.ny * reach
+    if lean:  # One end or the other is nearer. Along its side, take the middle.
+        along = hit.nx * lean + hit.ny * spine
+        share = 0.5 if abs(along) < 1e-9 else 1.0 if along < 0 else 0.0
+        return x + lean * (share - 0.5), y + spine * share
     if hit.ny < -1e-9:
         return x, y + spine
     if hit.ny > 1e-9 or not spine:

@@ -1,4 +1,4 @@
-"""The collision kernel: an upright capsule against one convex shape, exactly.
+"""The collision kernel: a capsule against one convex shape, exactly.
 
 Stretch the shape down by the capsule's spine and round it by the capsule's radius, and the
 capsule shrinks to a point: its feet. A sweep is then one ray against that `Hull`.
@@ -18,7 +18,7 @@ from sandbox.physics.things import Thing
 # all from a floor and still cross the seam to the next tile without feeling it.
 SLOP = 1e-6  # m
 CEILING = -0.7  # Normals that point further down than this belong to ceilings.
-_CAPSULES_REMEMBERED = 8
+_CAPSULES_REMEMBERED = 32
 _TANGENT = 1e-10  # m: an approach smaller than this is rounding error.
 
 # Outward normal (x, y), the rounded face's distance along it, its start (x, y), and its length.
@@ -29,8 +29,9 @@ class Capsule(NamedTuple):
     """A character's shape. With no spine it is a circle."""
 
     radius: float
-    spine: float  # Between the centres of the two round ends.
+    spine: float  # From the centre of the lower round end up to that of the upper.
     lift: float  # From the character's position up to the centre of the lower end.
+    lean: float = 0.0  # From the lower end across to the upper, once it has tumbled.
 
 
 class Hit:
@@ -68,7 +69,7 @@ class Hit:
 class Hull:
     """Every position at which a capsule would overlap one convex part of a thing."""
 
-    __slots__ = ("bottom", "faces", "left", "radius", "right", "round", "thing", "top")
+    __slots__ = ("bottom", "faces", "left", "radius", "right", "round", "shield", "thing", "top")
 
     def __init__(self, thing: Thing, part: Outline, rounding: float, capsule: Capsule) -> None:
         self.thing = thing
@@ -80,9 +81,12 @@ class Hull:
         faces: list[Face] = []
         for index, ((ax, ay), (bx, by)) in enumerate(edges(points)):
             length = math.hypot(bx - ax, by - ay)
-            nx, ny = _AXES[index] if self.round else ((by - ay) / length, (ax - bx) / length)
+            nx, ny = (
+                _axis(index, capsule) if self.round else ((by - ay) / length, (ax - bx) / length)
+            )
             faces.append((nx, ny, nx * ax + ny * ay + radius, ax, ay, length))
         self.faces = faces
+        self.shield = faces[0][:3]  # The face that a capsule was last found to be outside.
 
     def sweep(self, x: float, y: float, dx: float, dy: float) -> Hit | None:
         """Return the first touch on the way. From inside, only going deeper is a hit."""
@@ -93,6 +97,7 @@ class Hull:
             approach = -nx * dx - ny * dy
             if gap > -SLOP:
                 if gap - approach > -SLOP or approach < _TANGENT:
+                    self.shield = nx, ny, offset
                     return None
                 if gap / approach > entry:
                     entry, entry_face = gap / approach, index
@@ -119,11 +124,22 @@ class Hull:
         for index, (nx, ny, offset, _, _, _) in enumerate(self.faces):
             if nx * x + ny * y - offset > gap:
                 gap, nearest_face = nx * x + ny * y - offset, index
+        self.shield = self.faces[nearest_face][:3]
         face, corner = self._feature(nearest_face, x, y)
         nx, ny, _, ax, ay, _ = self.faces[face]
         if corner and (distance := math.hypot(x - ax, y - ay)) > _TANGENT:
             nx, ny, gap = (x - ax) / distance, (y - ay) / distance, distance - self.radius
         return Hit(self, face, corner, nx, ny, 0.0, gap)
+
+    def is_met(self, from_x: float, from_y: float, x: float, y: float) -> bool:
+        """Say whether a move ends inside this hull, or passes through it."""
+        if (x <= self.left >= from_x) or (x >= self.right <= from_x):
+            return False
+        if (y <= self.bottom >= from_y) or (y >= self.top <= from_y):
+            return False
+        return self.survey(x, y).gap < -SLOP or bool(
+            self.sweep(from_x, from_y, x - from_x, y - from_y)
+        )
 
     def _feature(self, index: int, x: float, y: float) -> tuple[int, bool]:
         """Walk round from a face to the face or corner that is nearest to a point."""
@@ -163,36 +179,40 @@ class Hull:
 
 def hulls_of(thing: Thing, capsule: Capsule) -> list[Hull]:
     """Return a hull for each convex part of a thing. They are kept until it moves."""
-    pose = thing.pose if thing.moves else None
-    known: tuple[object, list[Hull]] | None = thing.hull_cache.get(capsule)
+    # A tumbling capsule is new on every tick, so all of those share one place.
+    key, pose = None if capsule.lean else capsule, (capsule, thing.pose if thing.moves else None)
+    known: tuple[object, list[Hull]] | None = thing.hull_cache.get(key)
     if known is None or known[0] != pose:
         if len(thing.hull_cache) >= _CAPSULES_REMEMBERED:
             thing.hull_cache.clear()
         radius = thing.blueprint.radius
         hulls = [Hull(thing, thing.placed(part), radius, capsule) for part in thing.parts]
-        known = thing.hull_cache[capsule] = pose, hulls
+        known = thing.hull_cache[key] = pose, hulls
     return known[1]
 
 
-_AXES = ((0.0, -1.0), (1.0, 0.0), (0.0, 1.0), (-1.0, 0.0))
+def _axis(index: int, capsule: Capsule) -> tuple[float, float]:
+    """Return the normal of a face of a stretched point: down, right, up or left of the spine."""
+    _, spine, _, lean = capsule
+    x, y = (lean / math.hypot(lean, spine), spine / math.hypot(lean, spine)) if lean else (0.0, 1.0)
+    return ((0.0 - x, -y), (y, 0.0 - x), (x, y), (-y, x))[index]
 
 
 def _stretched(part: Outline, capsule: Capsule) -> Outline:
     """Return `part` with its underside pulled down by the spine, in terms of the feet."""
-    _, spine, lift = capsule
+    _, spine, lift, lean = capsule
     if len(part) == 1:
         x, y = part[0]
-        low, high = (x, y - lift - spine), (x, y - lift)
+        low, high = (x - lean / 2, y - lift - spine), (x + lean / 2, y - lift)
         return low, low, high, high
     points = []
     for before, (x, y), after in corners(part):
-        arriving = spine if x > before[0] else 0.0
-        leaving = spine if after[0] > x else 0.0
-        if x == before[0]:  # An upright edge just grows; it needs no new corner.
-            arriving = leaving
-        elif x == after[0]:
-            leaving = arriving
-        points.append((x, y - lift - arriving))
-        if leaving != arriving:
-            points.append((x, y - lift - leaving))
+        # Positive for an edge that faces down the spine, and zero for one that lies along it.
+        arriving = (x - before[0]) * spine - (y - before[1]) * lean
+        leaving = (after[0] - x) * spine - (after[1] - y) * lean
+        # An edge along the spine just grows; it needs no new corner.
+        for is_pulled in dict.fromkeys(((arriving or leaving) > 0, (leaving or arriving) > 0)):
+            points.append(
+                (x - lean / 2, y - lift - spine) if is_pulled else (x + lean / 2, y - lift)
+            )
     return tuple(points)

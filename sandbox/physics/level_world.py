@@ -3,26 +3,27 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
 from itertools import count
+from typing import NamedTuple
 
 from sandbox.levels.grid import Grid
 from sandbox.levels.model import Blueprint, Bounds, Level, View
 from sandbox.levels.polygons import bounds_of
 from sandbox.physics.clock import Clock
-from sandbox.physics.solver import Solver
+from sandbox.physics.joints import joints_between
+from sandbox.physics.props import Props, PropsState
+from sandbox.physics.solver import Solver, SolverState
 from sandbox.physics.things import MovingThing, Platform, Prop, PropMotion, Thing, ThingId
 from sandbox.physics.world import World
 
 LOST_BELOW = 50.0  # m under the lowest thing: whatever falls this far is not coming back.
 
 
-@dataclass(frozen=True, slots=True)
-class WorldState:
+class WorldState(NamedTuple):
     level: Level
-    props: dict[ThingId, tuple[Blueprint, PropMotion]]
-    solver: bytes | None = None
+    blueprints: Mapping[ThingId, Blueprint]  # Of the props, to tell which have been edited.
+    solver: SolverState
 
 
 class LevelWorld(World):
@@ -37,8 +38,12 @@ class LevelWorld(World):
         plans = zip(level.things, _stable_ids(level), count())
         self.things = [self._build(*plan) for plan in plans]
         self._by_id = {thing.id: thing for thing in self.things}
-        self.props = [thing for thing in self.things if isinstance(thing, Prop)]
-        self.has_props = bool(self.props)
+        props = [thing for thing in self.things if isinstance(thing, Prop)]
+        self.joints = joints_between(level.joints, self.things)
+        self.props = Props(props, self.joints, self)
+        self.has_props = bool(props)
+        self.has_moving_things = any(thing.moves for thing in self.things)
+        self._blueprints = {prop.id: prop.blueprint for prop in props}
         self.named_movers = [thing for thing in self.things if thing.moves and thing.name]
         self.has_zones = any(thing.is_zone for thing in self.things)
         self.has_harmful_solids = any("hazard" in t.tags and not t.is_zone for t in self.things)
@@ -49,7 +54,7 @@ class LevelWorld(World):
         self.lost_below = self.bounds.bottom - LOST_BELOW
         if self.view is View.TOP_DOWN:
             self.lost_below = -float("inf")
-        self.restart_solver()
+        self.coupling = self.solver = Solver(self, self.props, level.gravity)
         self.props_moved = False
 
     def _build(self, blueprint: Blueprint, id: ThingId, index: int) -> Thing:
@@ -60,9 +65,7 @@ class LevelWorld(World):
         return Thing(blueprint, id, index)
 
     def step(self) -> None:
-        self.props_moved = self.solver.awake
-        if self.props_moved:
-            self.solver.step()
+        self.props_moved = self.solver.step()
         self.clock.tick += 1
 
     def fixtures_within(self, left: float, bottom: float, right: float, top: float) -> list[Thing]:
@@ -73,30 +76,33 @@ class LevelWorld(World):
     def props_within(
         self, left: float, bottom: float, right: float, top: float
     ) -> list[MovingThing]:
-        return [p for p in self.props if p.is_near(left, bottom, right, top) and not p.gone]
+        return [*self.props.within(left, bottom, right, top)]
 
     def find(self, id: ThingId) -> Thing | None:
         return self._by_id.get(id)
 
-    def save(self, exact: bool = True) -> WorldState:
-        """Unless `exact`, disturb nothing, and save the solver only if a copy is at hand."""
-        props = {prop.id: (prop.blueprint, prop.motion) for prop in self.props}
-        return WorldState(self.level, props, self.solver.freeze() if exact else self.solver.frozen)
+    def save(self) -> WorldState:
+        return WorldState(self.level, self._blueprints, self.solver.save())
 
     def restore(self, state: WorldState) -> None:
         """Put the props back. In an edited level, those that were not edited go back."""
-        for prop in self.props:
-            blueprint, motion = state.props.get(prop.id, (None, prop.motion))
-            unedited = blueprint == prop.blueprint
-            prop.motion = motion if unedited else PropMotion(prop.home, prop.home)
-        if state.solver is not None and (state.level is self.level or state.level == self.level):
-            self.solver.thaw(state.solver)
-        else:
-            self.restart_solver()
+        if self.is_level(state.level):
+            self.solver.restore(state.solver)
+            return
+        # What held them up may have changed, so all wake.
+        motions, awake = {**state.solver.props.asleep, **state.solver.props.awake}, {}
+        for id, prop in self.props.by_id.items():
+            is_unedited = state.blueprints.get(id) == prop.blueprint
+            awake[id] = motions[id] if is_unedited else PropMotion(prop.home, prop.home)
+        gone = {id: awake.pop(id) for id in list(awake) if awake[id].gone}
+        awake = {
+            id: motion._replace(stillness=0.0, is_asleep=False) for id, motion in awake.items()
+        }
+        self.solver.restore(SolverState(PropsState(gone, awake), {}, None))
+        self.solver.forget_history()
 
-    def restart_solver(self) -> None:
-        """Go on from the props' poses and velocities alone."""
-        self.coupling = self.solver = Solver(self, self.things, self.level.gravity)
+    def is_level(self, level: Level) -> bool:
+        return level is self.level or level == self.level
 
 
 def _stable_ids(level: Level) -> Iterator[ThingId]:

@@ -38,16 +38,19 @@ class Mover(ABC):
         self.state = state
         self.collider = Collider(world, state)
         self.probe = self.collider.probe
-        self._blocked: list[BlockedMove] = []
+        self._blocked: tuple[BlockedMove, ...] = ()
 
-    def move(self, fall: Fall) -> list[BlockedMove]:
+    def move(self, fall: Fall) -> tuple[BlockedMove, ...]:
         """Move for one tick, and return where props and moving solids were in the way."""
-        state = self.state
-        state.came_from, state.landing_speed, self._blocked = (state.x, state.y), 0.0, []
-        state.was_airborne = not state.grounded or state.vertical > 0
+        self.begin_move()
+        self.state.spin, self._blocked = 0.0, ()
         self._move(fall)
-        blocked, self._blocked = self._blocked, []
-        return blocked
+        return self._blocked
+
+    def begin_move(self) -> None:
+        state = self.state
+        state.came_from, state.landing_speed = (state.x, state.y), 0.0
+        state.was_airborne = not state.grounded or state.vertical > 0
 
     @abstractmethod
     def _move(self, fall: Fall) -> None: ...
@@ -70,6 +73,9 @@ class Mover(ABC):
 
     def set_clearance(self, stepping: bool) -> None:  # noqa: B027
         """Top-down, decide how tall a thing is passed over. From the side, none is."""
+
+    def settle_height(self, fall: Fall) -> None:  # noqa: B027
+        """Top-down, rise, fall or land after a move that Pymunk made, since it has no height."""
 
     def follow(self, blocked: BlockedMove) -> None:
         """Follow a thing that has moved out of the way, so that no gap opens."""
@@ -101,6 +107,13 @@ class Mover(ABC):
         """Move by these rules from now on. A body that may no longer be in a solid leaves it."""
         state = self.state
         before, state.rules = state.rules, rules
+        state.build = state.build_now()
+        if before.kind != rules.kind:
+            state.shove, state.is_held, state.drift = None, False, 0.0
+            if before.kind == "kinematic":
+                state.coasting = state.world_velocity()
+        if before.rotates and not rules.rotates:
+            self.collider.stand_upright()
         if (rules.ignored, rules.walkable) != (before.ignored, before.walkable):
             self.collider.refresh()
             if before.ignored - rules.ignored and self.collider.solid_overlaps():
@@ -109,18 +122,20 @@ class Mover(ABC):
     def _meet(self, hit: Hit, dx: float, dy: float) -> None:
         """Run into a surface. How much a moving one slows the body is known after its step."""
         if hit.hull.thing.moves:
-            self._blocked.append(BlockedMove(hit, dx, dy))
+            self._blocked += (BlockedMove(hit, dx, dy),)
         else:
             self.stop_against(hit)
 
+    def surface_velocity(self, hit: Hit) -> Point:
+        """Return the velocity of a surface, where the body touches it."""
+        thing = hit.hull.thing
+        return (0.0, 0.0) if thing.is_at_rest else thing.velocity_at(*self.collider.point_of(hit))
+
     def surface_speed(self, hit: Hit) -> float:
         """Return a surface's speed along its normal. Props shove through the solver alone."""
-        thing = hit.hull.thing
-        if not thing.moves:
-            return 0.0
-        vx, vy = thing.velocity_at(*self.collider.point_of(hit))
+        vx, vy = self.surface_velocity(hit)
         speed = vx * hit.nx + vy * hit.ny
-        return min(speed, 0.0) if thing.is_prop else speed
+        return min(speed, 0.0) if hit.hull.thing.is_prop else speed
 
     def restrain(self, dx: float, dy: float) -> tuple[Vec2d, Vec2d] | None:
         """Return what the rope leaves of a move and of the velocity, or None if it is slack."""

@@ -21,11 +21,14 @@ class Probe:
     """
 
     __slots__ = (
-        "_bottom", "_fixed", "_left", "_margin", "_right", "_roaming", "_top",
+        "_bottom", "_fixed", "_left", "_margin", "_only_fixed", "_right", "_roaming", "_top",
         "capsule", "clearance", "hulls", "ignored", "moving", "walkable", "world", "zones",
     )  # fmt: skip
 
-    def __init__(self, world: World, capsule: Capsule, margin: float = 0.0) -> None:
+    def __init__(
+        self, world: World, capsule: Capsule, margin: float = 0.0, fixed_only: bool = False
+    ) -> None:
+        self._only_fixed = fixed_only
         self.world = world
         self.capsule = capsule
         self.ignored: frozenset[str] = frozenset()
@@ -96,19 +99,29 @@ class Probe:
             self._gather_moving()
 
     def _region(self) -> tuple[float, float, float, float]:
-        radius, spine, lift = self.capsule
-        pad = radius + (MOVING_REACH if self._margin else 0.0)
+        radius, spine, lift, lean = self.capsule
+        pad = radius + abs(lean) / 2 + (MOVING_REACH if self._margin else 0.0)
         bottom, top = self._bottom + lift - pad, self._top + lift + spine + pad
         return self._left - pad, bottom, self._right + pad, top
 
     def _gather_moving(self) -> None:
         self.hulls, self.moving = self._fixed, []
-        if self._roaming or self.world.has_props:
+        if (self._roaming or self.world.has_props) and not self._only_fixed:
             region = self._region()
             self.moving = [thing for thing in self._roaming if thing.is_near(*region)]
             props = self.world.props_within(*region)
             self.moving += [prop for prop in props if not self.passes(prop)]
             self.hulls = self._fixed + [h for t in self.moving for h in hulls_of(t, self.capsule)]
+
+    def moving_near(self, x: float, y: float) -> list[MovingThing]:
+        """Return the props and moving solids that could reach a position in the coming step."""
+        self.cover(x, y, x, y)
+        if not self.moving:
+            return []
+        radius, spine, lift, lean = self.capsule
+        pad = radius + (abs(lean) + MOVING_REACH) / 2
+        region = x - pad, y + lift - pad, x + pad, y + lift + spine + pad
+        return [t for t in self.moving if t.top > self.clearance and t.is_near(*region)]
 
     def cast(
         self, x: float, y: float, dx: float, dy: float, through: tuple[Thing, ...] = ()
@@ -121,6 +134,12 @@ class Probe:
         first = None
         for hull in self.hulls:
             if hull.top > bottom and hull.left < right and hull.right > left and hull.bottom < top:
+                # A move that stays outside one face cannot hit, and it is usually the same face
+                # as last time. Among the playground's slopes this spares half of the sweeps.
+                nx, ny, offset = hull.shield
+                gap = nx * x + ny * y - offset
+                if gap > -SLOP and gap - (-nx * dx - ny * dy) > -SLOP:
+                    continue
                 hit = hull.sweep(x, y, dx, dy)
                 if (
                     hit is not None
@@ -164,6 +183,7 @@ class Probe:
             for hull in self.hulls
             if hull.left - reach < x < hull.right + reach
             and hull.bottom - reach < y < hull.top + reach
+            and hull.shield[0] * x + hull.shield[1] * y - hull.shield[2] < reach + SLOP
             and (hit := hull.survey(x, y)).gap < reach
         ]
 

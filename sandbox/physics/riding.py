@@ -1,6 +1,8 @@
 """After the world's step: riding what has moved, giving way to it, and being crushed by it."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable
+
+from pymunk import Vec2d
 
 from sandbox.physics.collider import CRUSH_DEPTH, PASSES
 from sandbox.physics.hull import Hit, hulls_of
@@ -15,13 +17,29 @@ def is_near_movement(mover: Mover) -> bool:
     state, probe = mover.state, mover.probe
     probe.refresh()
     probe.cover(state.x, state.y, state.x, state.y)
-    return bool(probe.moving)
+    return bool(probe.moving) and not all(thing.is_at_rest for thing in probe.moving)
 
 
-def ride(mover: Mover, blocked: Sequence[BlockedMove], yields_to: Container[Thing]) -> None:
+def riding_center(mover: Mover) -> Vec2d:
+    """Return where the body's centre will be once the ground has carried it through the step."""
+    state = mover.state
+    if not state.grounded or state.support is None:
+        return Vec2d(*state.center)
+    return Vec2d(*state.support.velocity_at(state.x, state.y)) * mover.dt + state.center
+
+
+def note_rammers(mover: Mover, near: Iterable[Thing]) -> list[Thing]:
+    """Find the props that a moving solid is driving at the body. Only those can crush it."""
+    rammers = [prop for prop in near if mover.world.coupling.is_rammed(prop, mover.state.center)]
+    mover.state.rammed_by = tuple(prop.id for prop in rammers)
+    return rammers
+
+
+def ride(mover: Mover, yields_to: Container[Thing], blocked: Iterable[BlockedMove]) -> list[Hit]:
     """Go with the ground, get out of the way of what has come, and follow what has gone.
 
-    Of props, it gives way to those in `yields_to`, and to the one that it stands on.
+    Of props, it gives way to those in `yields_to`, and to the one that it stands on. It returns
+    each strike by a moving solid.
     """
     state, collider = mover.state, mover.collider
     mover.set_clearance(stepping=True)
@@ -29,23 +47,25 @@ def ride(mover: Mover, blocked: Sequence[BlockedMove], yields_to: Container[Thin
     ridden = state.support if state.grounded else None
     if ridden and ridden.moves:
         collider.glide(*ridden.drift(state.x, state.y + state.capsule.lift), through=(ridden,))
-    disturbed = bool(yield_to_platforms(mover, start_x, start_y))
+    strikes = yield_to_platforms(mover, start_x, start_y)
+    disturbed = bool(strikes)
     for hit in mover.probe.overlaps(state.x, state.y):
         prop = hit.hull.thing
         if prop.is_prop and (prop in yields_to or prop is ridden):
-            _yield_to_prop(mover, hit)
+            yield_to_prop(mover, hit)
             disturbed = True
     if state.grounded and (disturbed or (ridden is not None and ridden.moves)):
         mover.keep_footing()
     for move in blocked:
         mover.follow(move)
-        mover.stop_against(move.hit)
     mover.set_clearance(stepping=False)
+    return [strike for strike in strikes if strike.hull.thing is not ridden]
 
 
-def _yield_to_prop(mover: Mover, hit: Hit) -> None:
-    state, prop = mover.state, hit.hull.thing
-    mover.collider.glide(-hit.nx * hit.gap, -hit.ny * hit.gap, through=(prop,))
+def yield_to_prop(mover: Mover, hit: Hit, share: float = 1.0) -> None:
+    """Undo a share of an overlap with a prop."""
+    state, prop, depth = mover.state, hit.hull.thing, -hit.gap * share
+    mover.collider.glide(hit.nx * depth, hit.ny * depth, through=(prop,))
     if prop.id in state.rammed_by:
         state.crushed |= hit.hull.survey(state.x, state.y).gap < -state.capsule.radius / 3
 

@@ -1,28 +1,35 @@
 """What the motor tells a body: the character's keys and the modules' requests, combined."""
 
 import math
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 from sandbox.levels.model import Point
 from sandbox.physics.rope import Rope
 
+BodyKind = Literal["kinematic", "dynamic", "unassisted"]
+
 
 class BodyRules(Struct, frozen=True):
     """How a body is to move, until the motor says otherwise."""
 
-    kind: str = "kinematic"
+    kind: BodyKind = "kinematic"
     width: float = 1.0  # The size that it should be. It grows only when there is room.
     height: float = 1.0
     mass: float = 1.0
     push_force: float = 0.0
+    gravity: float = 0.0  # The character's own.
+    rotates: bool = False  # These three are for the unassisted body.
+    bounce: float = 0.0
+    friction: float = 0.0
     walkable: float = 0.7  # The least upward normal that can be stood on.
     step_height: float = 0.0
     corner_correction: float = 0.0
     carry: Point = (0.0, 0.0)
     fall_limit: float = math.inf
-    rope: Rope | None = None
+    rope: Rope | None = None  # To something that the body cannot move.
+    tow: Rope | None = None  # From a dynamic body to a prop, which pulls both ends.
     ignored: frozenset[str] = frozenset()  # Tags of what it passes through.
 
 

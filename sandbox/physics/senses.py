@@ -7,6 +7,7 @@ from sandbox.physics.collider import touch_point
 from sandbox.physics.contacts import Contact, contact_with
 from sandbox.physics.hull import CEILING, SLOP, Hit, hulls_of
 from sandbox.physics.probe import Probe
+from sandbox.physics.record import copy_of
 from sandbox.physics.state import BodyState
 from sandbox.physics.things import Thing
 
@@ -21,7 +22,7 @@ class Senses:
     """
 
     def __init__(self, state: BodyState, probe: Probe) -> None:
-        self.state = state.copy()
+        self.state = copy_of(state)
         self._probe = probe
 
     @cached_property
@@ -53,18 +54,23 @@ class Senses:
         return CEILING <= normal_y < state.rules.walkable and not (perched_on and hit.ny > 0.01)
 
 
-def zones_met(state: BodyState, probe: Probe, since: Point | None = None) -> list[Thing]:
+def zones_met(
+    state: BodyState, probe: Probe, since: Point | None = None, tag: str | None = None
+) -> list[Thing]:
     """Return the zones that a body overlaps, and any that it crossed on its way from `since`."""
-    x, y, found = state.x, state.y, []
-    from_x, from_y = since or (x, y)
-    left, right = (from_x, x) if from_x < x else (x, from_x)
-    bottom, top = (from_y, y) if from_y < y else (y, from_y)
-    probe.cover(left, bottom, right, top)
+    x, y = from_x, from_y = state.x, state.y
+    if since is None:
+        probe.cover(x, y, x, y)
+    else:
+        from_x, from_y = since
+        left, right = (from_x, x) if from_x < x else (x, from_x)
+        bottom, top = (from_y, y) if from_y < y else (y, from_y)
+        probe.cover(left, bottom, right, top)
+    found = []
     for zone in probe.zones:
-        for hull in hulls_of(zone, probe.capsule) if state.z <= zone.top else ():
-            if hull.left >= right or hull.right <= left or hull.bottom >= top or hull.top <= bottom:
-                continue
-            if hull.survey(x, y).gap < -SLOP or hull.sweep(from_x, from_y, x - from_x, y - from_y):
-                found.append(zone)
-                break
+        if (tag is None or tag in zone.tags) and state.z <= zone.top:
+            for hull in hulls_of(zone, probe.capsule):
+                if hull.is_met(from_x, from_y, x, y):
+                    found.append(zone)
+                    break
     return found

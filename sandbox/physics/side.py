@@ -18,6 +18,9 @@ _SLIDING_REACH = 0.03  # m; a round surface falls away by less than this in a ti
 class SideMover(Mover):
     """Walks a body along the ground, or flies it through the air until it lands."""
 
+    _failed_step: object = None
+    _failed_among: object = None
+
     def _move(self, fall: Fall) -> None:
         body = self.state
         carry_x, carry_y = body.rules.carry
@@ -172,7 +175,21 @@ class SideMover(Mover):
         return floor.point.y if floor and found else None
 
     def _step_up(self, stride: float, riser: Hit) -> bool:
-        """Rise, go forward and come down on a step. If it is no step, stay put."""
+        """Climb a step, or stay put if it is no step.
+
+        A stick that is held against a steep slope makes the same attempt on every tick, at
+        several times the cost of the rest of the move. So the last one that failed is remembered.
+        """
+        body, hulls = self.state, self.probe.hulls  # A new list, if anything near has changed.
+        attempt = body.x, body.y, stride, riser.hull, body.footing, body.rules
+        if hulls is self._failed_among and attempt == self._failed_step:
+            return False
+        if not (climbed := self._try_step(stride, riser)):
+            self._failed_step, self._failed_among = attempt, hulls
+        return climbed
+
+    def _try_step(self, stride: float, riser: Hit) -> bool:
+        """Rise, go forward, and come down on something that holds."""
         body = self.state
         if not (body.rules.step_height and body.footing and stride) or riser.ny < CEILING:
             return False

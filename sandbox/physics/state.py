@@ -1,5 +1,6 @@
 """All that is known about a character's body, and its velocity as each view sees it."""
 
+import math
 from typing import ClassVar, NamedTuple
 
 from pymunk import Vec2d
@@ -7,6 +8,7 @@ from pymunk import Vec2d
 from sandbox.levels.model import Point
 from sandbox.physics.contacts import Contact, contact_with
 from sandbox.physics.hull import Capsule, Face
+from sandbox.physics.proxy import Build, Impulse
 from sandbox.physics.record import Record
 from sandbox.physics.rules import BodyRules
 from sandbox.physics.things import Thing, ThingId
@@ -47,24 +49,31 @@ class BodyState(Record):
     vx: float = 0.0
     vy: float = 0.0
     vertical: float = 0.0
+    angle: float = 0.0  # Radians. Only an unassisted body that is not upright turns.
+    spin: float = 0.0
 
     width: float = 1.0
     height: float = 1.0
     capsule: Capsule = Capsule(0.5, 0.0, 0.0)
+    build: Build = Build(0.5, 0.0)
 
     grounded: bool = False
     support: Thing | None = None  # What it stands on.
     footing: Footing | None = None  # Side view only.
+    drift: float = 0.0  # Unassisted: its slight speed away from the ground.
     sliding: bool = False  # Down a face that is too steep to stand on.
     hugs_ground: bool = True  # These two follow the active mode's category.
     weightless: bool = False
 
     # What the last tick did.
+    coasting: Point = (0.0, 0.0)  # Its velocity in the world before any steering.
     came_from: Point = (0.0, 0.0)
     was_airborne: bool = False
     landing_speed: float = 0.0
     crushed: bool = False
-    shoves: tuple[Shove, ...] = ()
+    impulses: tuple[Impulse, ...] = ()
+    shove: Shove | None = None
+    is_held: bool = False  # By a joint.
     rammed_by: tuple[ThingId, ...] = ()  # Props that a moving solid is driving at it.
 
     @property
@@ -95,6 +104,17 @@ class BodyState(Record):
         """Go at least this fast along a normal, in the world's frame."""
         raise NotImplementedError
 
+    def set_world_velocity(self, vx: float, vy: float) -> None:
+        """On the ground, only the part along it is taken."""
+        raise NotImplementedError
+
+    def build_now(self) -> Build:
+        rules, radius = self.rules, self.capsule.radius
+        spine = _unless_tiny(self.height - 2 * radius) if self.side_view else 0.0
+        if rules.kind != "unassisted":
+            return Build(radius, spine, rules.mass if rules.kind == "dynamic" else None)
+        return Build(radius, spine, rules.mass, False, rules.rotates, rules.bounce, rules.friction)
+
     def ground_friction(self) -> float:
         return 1.0 if self.support is None else self.support.friction
 
@@ -114,14 +134,24 @@ class SideState(BodyState):
     side_view = True
 
     def capsule_for(self, width: float, height: float) -> Capsule:
+        """However it is turned, its position is under its centre and at its lowest level."""
         radius = min(width, height) / 2
-        return Capsule(radius, spine=height - 2 * radius, lift=radius)
+        length = _unless_tiny(height - 2 * radius)
+        if not (self.angle and length):
+            return Capsule(radius, spine=length, lift=radius)
+        across, up = (
+            _unless_tiny(length * n) for n in (-math.sin(self.angle), math.cos(self.angle))
+        )
+        return Capsule(radius, abs(up), radius, lean=across if up >= 0 else -across)
 
     def screen_velocity(self) -> Point:
         if self.grounded and self.footing and self.vertical <= 0:
-            nx, ny = self.footing[:2]
+            nx, ny, _, _, _ = self.footing
             return ny * self.vx + nx * self.vertical, ny * self.vertical - nx * self.vx
         return self.vx, self.vertical
+
+    def world_velocity(self) -> Point:
+        return BodyState.world_velocity(self) if self.grounded else (self.vx, self.vertical)
 
     def set_screen_velocity(self, vx: float, vy: float) -> None:
         self.vx, self.vertical = vx, vy
@@ -137,8 +167,8 @@ class SideState(BodyState):
         if self.footing is None or self.support is None:
             return None
         nx, ny, touch_x, touch_y, _ = self.footing
-        radius = self.capsule.radius
-        point = self.x - touch_x * radius, self.y + (1 - touch_y) * radius
+        radius, _, _, lean = self.capsule
+        point = self.x - lean / 2 - touch_x * radius, self.y + (1 - touch_y) * radius
         return contact_with(self.support, point, (nx, ny), side_view=True)
 
     def ground_velocity(self) -> Point:
@@ -163,6 +193,12 @@ class SideState(BodyState):
             self.vertical += ny * missing
         elif abs(nx) > 0.3:  # A load from above is held up, and does not squeeze the body out.
             self.vx += missing / nx
+
+    def set_world_velocity(self, vx: float, vy: float) -> None:
+        self.vx, self.vertical = vx, vy
+        if self.grounded and self.footing:
+            (ground_x, ground_y), (nx, ny) = self.ground_velocity(), self.footing[:2]
+            self.vx, self.vertical = (vx - ground_x) * ny - (vy - ground_y) * nx, 0.0
 
 
 class TopDownState(BodyState):
@@ -201,3 +237,12 @@ class TopDownState(BodyState):
         vx, vy = self.world_velocity()
         missing = max(speed - vx * nx - vy * ny, 0.0)
         self.vx, self.vy = self.vx + nx * missing, self.vy + ny * missing
+
+    def set_world_velocity(self, vx: float, vy: float) -> None:
+        ground_x, ground_y = self.ground_velocity()
+        self.vx, self.vy = vx - ground_x, vy - ground_y
+
+
+def _unless_tiny(length: float) -> float:
+    """A spine of rounding error would give a hull an edge of no length."""
+    return length if abs(length) > 1e-9 else 0.0

@@ -37,6 +37,7 @@ class Thing:
         self.top = blueprint.top
         self.is_zone = blueprint.kind == "zone"
         self.one_way = "one_way" in blueprint.tags
+        self.bounce = blueprint.bounce
         self.conveyor = blueprint.conveyor
         self.friction = self.default_friction if blueprint.friction is None else blueprint.friction
         self.hull_cache: dict[Hashable, Any] = {}  # For `hull.hulls_of` alone.
@@ -46,6 +47,11 @@ class Thing:
 
     def __bool__(self) -> bool:
         return not self.gone
+
+    @property
+    def is_at_rest(self) -> bool:
+        """Whether it is known not to be moving, and not to have moved on the last tick."""
+        return not self.moves
 
     @property
     def position(self) -> Vec2d:
@@ -128,6 +134,31 @@ class MovingThing(Thing):
     def outline(self) -> Outline:
         return self.placed(self.blueprint.points)
 
+    def box(self, margin: float = 0.0, ahead: float = 0.0) -> Bounds:
+        """Return a box that holds it now, and wherever it can be within `ahead` seconds."""
+        (x, y, angle), (left, bottom, right, top) = self.pose, self._around_centroid
+        if angle and not self.blueprint.radius:
+            cos, sin = math.cos(angle), math.sin(angle)
+            middle_x, middle_y = (left + right) / 2, (bottom + top) / 2
+            x, y = x + cos * middle_x - sin * middle_y, y + sin * middle_x + cos * middle_y
+            wide, tall = (right - left) / 2, (top - bottom) / 2
+            right, top = abs(cos) * wide + abs(sin) * tall, abs(sin) * wide + abs(cos) * tall
+            left, bottom = -right, -top
+        margin += self.top_speed * ahead
+        return Bounds(x + left - margin, y + bottom - margin, x + right + margin, y + top + margin)
+
+    @cached_property
+    def _around_centroid(self) -> Bounds:
+        x, y, _ = self.home
+        return bounds_of(
+            [(px - x, py - y) for px, py in self.blueprint.points], self.blueprint.radius
+        )
+
+    @property
+    def top_speed(self) -> float:
+        """The speed of its fastest point."""
+        raise NotImplementedError
+
     def is_near(self, left: float, bottom: float, right: float, top: float) -> bool:
         """Say whether it might have been in a region at any time during the last tick."""
         (x, y, _), (last_x, last_y, _) = self.pose, self.last_pose
@@ -186,6 +217,11 @@ class Platform(ClockedThing):
             drawn = bounds_of(self.blueprint.points, self.blueprint.radius)
         return Bounds(*(a + b for a, b in zip(drawn, bounds_of(self._path), strict=True)))
 
+    @property
+    def top_speed(self) -> float:
+        along = self.blueprint.speed if self._distances[-1] else 0.0
+        return along + abs(math.radians(self.blueprint.spin)) * self.reach
+
     def pose_at(self, tick: int) -> Pose:
         time = tick / self._clock.rate
         x, y = self._path[0]
@@ -215,7 +251,11 @@ class PropMotion(NamedTuple):
     last_pose: Pose
     velocity: Point = (0.0, 0.0)
     spin: float = 0.0
+    stillness: float = (
+        0.0  # From 0 as it moves, to 1 when it has been still for long enough to sleep.
+    )
     gone: bool = False
+    is_asleep: bool = False
 
 
 class Prop(MovingThing):
@@ -240,8 +280,16 @@ class Prop(MovingThing):
     def last_pose(self) -> Pose:
         return self.motion.last_pose
 
+    @property
+    def is_at_rest(self) -> bool:
+        return self.motion.is_asleep
+
+    @property
+    def top_speed(self) -> float:
+        return math.hypot(*self.motion.velocity) + abs(self.motion.spin) * self.reach
+
     def velocity_at(self, x: float, y: float) -> Point:
-        (center_x, center_y, _), _, (vx, vy), spin, _ = self.motion
+        (center_x, center_y, _), _, (vx, vy), spin, *_ = self.motion
         return vx - spin * (y - center_y), vy + spin * (x - center_x)
 
 

@@ -2,6 +2,7 @@
 
 import math
 
+from sandbox.levels.model import Point
 from sandbox.physics.collider import PASSES, slide
 from sandbox.physics.hull import SLOP, Hit
 from sandbox.physics.mover import MOST_STRIDES, RESTING, Mover
@@ -36,7 +37,8 @@ class TopDownMover(Mover):
         if taut:
             self._spill_blocked_speed(goal)
         if not was_grounded:
-            self.fall(fall)
+            self._fall(fall)
+        self.set_clearance(stepping=False)
 
     def _stride(self, dx: float, dy: float) -> None:
         body = self.state
@@ -54,9 +56,25 @@ class TopDownMover(Mover):
                     body.vx = body.vy = 0.0
                 break
             first = hit
-        if body.z < 0 and self._floor()[0] == 0:  # From inside a pit, its rim is a wall.
+        self._stay_in_pit(start)
+
+    def _stay_in_pit(self, start: Point) -> None:
+        """From inside a pit, its rim is a wall."""
+        body = self.state
+        if body.z < 0 and self._floor()[0] == 0:
             body.x, body.y = start
             body.vx = body.vy = 0.0
+
+    def settle_height(self, fall: Fall) -> None:
+        body = self.state
+        self._stay_in_pit(body.came_from)
+        if body.vertical > 0:
+            body.leave_ground()
+        if body.grounded:
+            self.keep_footing()
+        else:
+            self._fall(fall)
+        self.set_clearance(stepping=False)
 
     def _floor(self) -> tuple[float, Thing | None]:
         """Return the height of what is under the body, and the thing that it belongs to."""
@@ -89,7 +107,7 @@ class TopDownMover(Mover):
         if floor == -math.inf and body.z == 0 and not body.weightless:
             body.z = -RESTING  # Walking into a pit is falling in, at any speed.
 
-    def fall(self, fall: Fall) -> None:
+    def _fall(self, fall: Fall) -> None:
         body = self.state
         floor, thing = self._floor()
         body.z += body.vertical * self.dt + fall.gravity_dy

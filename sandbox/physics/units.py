@@ -25,3 +25,6 @@ class Units(NamedTuple):
     def turned(self, direction: Point) -> Vec2d:
         """Convert a direction, either way."""
         return Vec2d(direction[0], direction[1] * self.up)
+
+
+METRES = Units()

@@ -18,7 +18,7 @@ class World(ABC):
     spawn: Point | None = None  # With none, the world's owner decides where the dead go.
 
     # Each of these spares a search when it is false.
-    has_props = has_zones = has_harmful_solids = props_moved = True
+    has_props = has_moving_things = has_zones = has_harmful_solids = props_moved = True
 
     def __init__(self, view: View, clock: Clock) -> None:
         self.view = view

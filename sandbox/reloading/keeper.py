@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from sandbox.motor.config import Tuning
 from sandbox.motor.controller import Controller
 from sandbox.motor.module import MovementModule
-from sandbox.motor.slot import ModuleCode, module_keys
+from sandbox.motor.slot import ModuleCode
 from sandbox.motor.timer import running_clock
 from sandbox.motor.traits import WALK
 from sandbox.reloading.links import packer_for
@@ -45,7 +45,7 @@ class ModuleKeeper:
             {
                 f"modules.{name}.{key}": declared
                 for name, slot in self._slots.items()
-                for key, declared in module_keys(slot.cls).items()
+                for key, declared in slot.keys.items()
             }
         )
         controller.retune(tuning)
@@ -90,7 +90,7 @@ class ModuleKeeper:
         if state.mode not in self._slots or not modules.active.contends:
             state.mode, state.must_enter = WALK, False
         # Its requests may switch modules on or off, so tune them before deciding who takes part.
-        modules.tune(self._core.settings.in_force().values)
+        modules.tune(self._core.settings.in_force.values)
         modules.refresh_eligible()
         if state.requests:
             modules.cancel_stray_requests()

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from sandbox.files.problems import Problem
 from sandbox.motor.module import Decline, Module
-from sandbox.motor.slot import ModuleCode, ModuleSlot
+from sandbox.motor.slot import ModuleCode, ModuleSlot, module_keys
 from sandbox.motor.state import ControllerState
 from sandbox.reloading.failure import Hang, describe_failure
 from sandbox.reloading.fingerprint import Fingerprint
@@ -37,6 +37,7 @@ class ReloadableSlot(ModuleSlot):
         self.state_from_old_code = False  # If so, the state may not fit, and a fault resets it.
         self.uncopied: list[str] = []
         self._packer = packer
+        self._class_state = _class_level_state(self.cls)
         self._has_started = False
         self._first = self._packed = packer.pack({})
         self._packed_from: Fingerprint | None = None
@@ -51,6 +52,7 @@ class ReloadableSlot(ModuleSlot):
         if code.cls and code.cls is not self.cls:
             saved = self.save()
             self.cls, self.failure, self.uncopied, self._saved = code.cls, None, [], None
+            self.keys, self._class_state = module_keys(code.cls), _class_level_state(code.cls)
             self.start_afresh()
             self.restore(saved)
 
@@ -78,7 +80,7 @@ class ReloadableSlot(ModuleSlot):
         self._replace_attributes({})
         self.module.__class__ = self.cls
         self.tune(self.tuning)
-        vars(self.module).update(copy.deepcopy(_class_level_state(self.cls)))
+        vars(self.module).update(copy.deepcopy(self._class_state))
         if isinstance(mode := getattr(self.cls, "mode", None), type):
             self.module.mode = mode()
         self.module.__init__()

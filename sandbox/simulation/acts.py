@@ -65,4 +65,4 @@ def _perform(stage: Stage, player: Player, act: Act) -> None:
             player.motor.planar_velocity, player.motor.vertical_speed = (0, 0), 0
             player.motor.teleport(act.value)
         case "settle":
-            stage.world.restart_solver()
+            stage.world.solver.forget_history()

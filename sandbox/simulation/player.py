@@ -12,6 +12,8 @@ from sandbox.motor.pen import Stroke
 from sandbox.motor.slot import ModuleCode
 from sandbox.motor.state import ControllerState, Request
 from sandbox.motor.verdict import Verdict
+from sandbox.physics.record import copy_of
+from sandbox.physics.rope import Rope
 from sandbox.physics.senses import Senses, zones_met
 from sandbox.physics.state import BodyState
 from sandbox.physics.things import Anchor, Thing, moved_anchor
@@ -78,9 +80,11 @@ class Player:
             target=state.target,
             allows_jump=state.traits.allows_jump,
             stood_at=state.stood_at,
-            pose_angle=self._core.settings.in_force().granted.pose_angle,
+            pose_angle=self._core.settings.in_force.granted.pose_angle,
             width=body.width,
             capsule=body.capsule,
+            build=body.build,
+            impulses=body.impulses,
         )
 
     @property
@@ -175,17 +179,20 @@ class Player:
         core = self._core
         if (random := core.random.getstate()) != self._saved_random:  # It is large, so share it.
             self._saved_random = random
-        records = core.body_state.copy(), core.senses.state, core.state.copy()
-        return PlayerState(*records, self._saved_random, self._keeper.save(), self.progress.copy())
+        records = copy_of(core.body_state), core.senses.state, copy_of(core.state)
+        return PlayerState(
+            *records, self._saved_random, self._keeper.save(), copy_of(self.progress)
+        )
 
     def restore(self, saved: PlayerState) -> None:
         """It may have been saved in another copy of the world, so things are found by their ids."""
         core = self._core
+        requests = saved.controller.requests
+        if requests or core.state.requests:
+            requests = {key: self._in_this_world(each) for key, each in requests.items()}
+            core.settings.reconsider()
         core.state.restore(saved.controller)
-        core.state.requests = {
-            key: self._in_this_world(request) if key.kind == "tether" else request
-            for key, request in saved.controller.requests.items()
-        } or saved.controller.requests
+        core.state.requests = requests
         core.senses = Senses(saved.sensed, core.mover.probe)
         core.restore_body(saved.body)
         for body in (core.body_state, core.senses.state):
@@ -196,12 +203,12 @@ class Player:
         self._keeper.restore(saved.modules)
         self._controller.leave_hooks()
 
-    def _in_this_world(self, tether: Request) -> Request:
-        rope = tether.value
-        if isinstance(rope.anchor, Anchor):
+    def _in_this_world(self, request: Request) -> Request:
+        rope = request.value
+        if isinstance(rope, Rope) and isinstance(rope.anchor, Anchor):
             anchor = moved_anchor(rope.anchor, self._find_again(rope.anchor.thing))
-            return tether._replace(value=rope._replace(anchor=anchor))
-        return tether
+            return request._replace(value=rope._replace(anchor=anchor))
+        return request
 
     def _find_again(self, thing: Thing) -> Thing:
         return self.world.find_again(thing.id, thing.blueprint)

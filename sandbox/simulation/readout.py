@@ -7,6 +7,7 @@ from sandbox.levels.model import Point
 from sandbox.motor.module import Module
 from sandbox.motor.state import Event
 from sandbox.physics.hull import Capsule
+from sandbox.physics.proxy import Build, Impulse
 
 
 class Outcome(NamedTuple):
@@ -33,6 +34,8 @@ class TickRecord(NamedTuple):
     pose_angle: float
     width: float
     capsule: Capsule
+    build: Build
+    impulses: tuple[Impulse, ...]  # From the solver's contacts.
 
     def detail_of(self, event: str) -> Any:
         """Return a jump's footing, a landing's speed or a death's cause; None if there was none."""

@@ -147,4 +147,10 @@ def _mirrored(level: Level) -> Level:
         )
         for thing in level.things
     )
-    return replace(level, things=tuple(things), spawn=flipped(level.spawn)[0])
+    joints = (
+        joint._replace(
+            at=joint.at and flipped(joint.at)[0], start=joint.start and flipped(joint.start)[0]
+        )
+        for joint in level.joints
+    )
+    return replace(level, things=tuple(things), joints=tuple(joints), spawn=flipped(level.spawn)[0])

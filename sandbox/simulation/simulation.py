@@ -98,7 +98,7 @@ class Simulation:
         return trace_rows(self._stage)
 
     def snapshot(self) -> Snapshot:
-        """Save the world and every module's state. It may nudge loose props."""
+        """Save the world and every module's state. It changes nothing."""
         return self._stage.snapshot()
 
     def restore(self, snapshot: Snapshot) -> None:

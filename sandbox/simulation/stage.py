@@ -14,7 +14,6 @@ from sandbox.simulation.player import Player, PlayerState
 from sandbox.simulation.readout import Outcome
 from sandbox.simulation.tick import tick
 
-KEYFRAME_SECONDS = 2
 LOCAL_PLAYERS = 4
 
 
@@ -32,7 +31,7 @@ class Snapshot:
         players = list(filter(None, self.players))
         modules = [module for player in players for module in player.modules.values()]
         packed = sum(400 + len(module.current.data) for module in modules)
-        return 2000 + 4000 * len(players) + packed + 400 * len(self.world.props)
+        return 2000 + 4000 * len(players) + packed + 600 * len(self.world.solver.props.awake)
 
 
 class Stage:
@@ -65,10 +64,6 @@ class Stage:
     def step(self, commands: Sequence[Command]) -> None:
         for _ in tick(self.playing, commands):
             self.world.step()
-        # Copying the solver nudges props, so every run does it on the same ticks, whether or not
-        # it wants the copy. Then the window, `run`, a replay and a program all agree to the bit.
-        if self.world.props and self.clock.tick % (KEYFRAME_SECONDS * self.clock.rate) == 0:
-            self.world.solver.freeze()
 
     def outcomes(self) -> tuple[Outcome | None, ...]:
         return tuple(p.outcome() if p in self.playing else None for p in self.players)
@@ -92,7 +87,6 @@ class Stage:
 
     def leave(self, number: int) -> None:
         self.playing = [player for player in self.playing if player.number != number]
-        self.world.coupling.dismiss(number)
 
     def restart(self) -> None:
         for player in self.playing:
@@ -118,7 +112,7 @@ class Stage:
             for player, place in zip(self.playing, places, strict=True):
                 player.start_at(place)
             return
-        before = self.snapshot(exact=False)
+        before = self.snapshot()
         self._enter(level)
         self.restore(before)
 
@@ -127,9 +121,9 @@ class Stage:
         for player in self.players:
             player.enter_world(self.world)
 
-    def snapshot(self, exact: bool = True) -> Snapshot:
+    def snapshot(self) -> Snapshot:
         players = tuple(p.save() if p in self.playing else None for p in self.players)
-        return Snapshot(self.clock.tick, self.clock.rate, self.world.save(exact), players)
+        return Snapshot(self.clock.tick, self.clock.rate, self.world.save(), players)
 
     def restore(self, snapshot: Snapshot) -> None:
         level = snapshot.world.level
@@ -137,7 +131,7 @@ class Stage:
             raise ValueError("this snapshot has another view or another number of players")
         self.clock.tick = snapshot.tick
         self.world.restore(snapshot.world)
-        edited = level is not self.world.level and level != self.world.level
+        edited = not self.world.is_level(level)
         self.playing = []
         for player, state in zip(self.players, snapshot.players, strict=False):
             if state:

@@ -93,7 +93,6 @@ class Timeline:
         self._acts += [Act("tuning", e.tuning, e.number) for e in self._stage.playing]
         if frame.snapshot.world.level != self._stage.world.level:
             self._acts.append(Act("edit_level", session.level_text))
-        session.act(Act("settle"))  # Most frames hold the props' poses, but not the solver.
 
     def _note(self, act: Act) -> None:
         if act.kind not in EDITS:
@@ -121,7 +120,7 @@ class Timeline:
     def _keep(self, commands: tuple[Command, ...]) -> None:
         stage, frames = self._stage, self.frames
         turns = {player.number: self._turn(player) for player in stage.playing}
-        snapshot, hashes = stage.snapshot(exact=False), self._session.library.hashes
+        snapshot, hashes = stage.snapshot(), self._session.library.hashes
         acts, size = tuple(self._acts), snapshot.rough_size()
         frame = Frame(stage.clock.tick, acts, commands, turns, snapshot, hashes, size)
         self._acts = []

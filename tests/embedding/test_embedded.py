@@ -14,7 +14,17 @@ from pytest import approx
 from sandbox import Command, EmbeddedMotor, SandboxError, Vec2d
 from sandbox.simulation.script import parse_script
 
-from support.rig import CHECKOUT, FLOOR, SCENARIO, make_workspace, module_text, ramp, solid, zone
+from support.rig import (
+    CHECKOUT,
+    COASTING,
+    FLOOR,
+    SCENARIO,
+    make_workspace,
+    module_text,
+    ramp,
+    solid,
+    zone,
+)
 
 HOVER = module_text("""
     category = LocomotionCategory.FLYING
@@ -58,14 +68,14 @@ class Game:
         self.box(-width / 2, -height / 2, width, height, body=body)
         return body
 
-    def join(self, x=0, y=0, **options):
+    def join(self, x=0, y=0, tune=None, **options):
         self.player = EmbeddedMotor(
             self.space,
             self.at(x, y),
             self.folder,
             units_per_metre=self.scale,
             y_down=self.up < 0,
-            settings=SCENARIO | {"body.physics": self.body},
+            settings=SCENARIO | {"body.physics": self.body} | (tune or {}),
             **{"hot_reload": False} | options,
         )
         self.players.append(self.player)
@@ -139,13 +149,15 @@ def test_it_rides_a_platform_however_that_is_moved_with_no_lag(game, by):
 
 
 @pytest.mark.parametrize(("mass", "moves"), [(20, True), (500, False)])
-def test_it_pushes_the_games_crates_with_limited_force(game, mass, moves):
+def test_it_pushes_the_games_crates_with_limited_force(game, body, mass, moves):
     game.box(*FLOOR["box"])
     crate = game.crate(2, 0.5, mass)
     game.join()
     x = game.play("120 right")[-1].x
     assert game.metres(crate.position).x == approx(x + 0.8, abs=0.03)
-    assert x > 8 if moves else x == approx(1.2, abs=0.02)
+    # A dynamic body arrives with momentum, and the two slide until friction has taken it.
+    slid = (70 * 6 / 570) ** 2 / (2 * (0.64 * 25 * 500 - 1500) / 570) if body == "dynamic" else 0
+    assert x > 8 if moves else x == approx(1.2 + slid, abs=0.02)
 
 
 def test_only_a_dynamic_body_is_shoved_and_tips_a_hinged_plank(game, body):
@@ -303,3 +315,82 @@ def test_it_cannot_push_the_cart_that_it_stands_in(game):
     game.box(1.8, 0.1, 0.2, 1.5, body=cart)
     game.join(0, 0.2)
     assert game.play("120 right")[-1].x == approx(1.5, abs=0.1)
+
+
+dynamic_only = pytest.mark.parametrize("body", ["dynamic"])
+either_way = pytest.mark.parametrize("assisted", [True, False])
+
+
+def test_the_games_impulses_act_on_a_dynamic_body_alone(game, body):
+    game.box(*FLOOR["box"])
+    player = game.join(tune=COASTING)
+    assert player.body.body_type == getattr(pymunk.Body, body.upper())
+    player.body.apply_impulse_at_local_point(game.at(140, 700))
+    path = game.play("60")
+    flight = (2, 2) if body == "dynamic" else (0, 0)
+    assert (path[-1].x, max(y for _, y in path)) == approx(flight, abs=0.005)
+
+
+@dynamic_only
+@either_way
+def test_the_games_forces_and_crates_give_it_momentum(game, assisted):
+    game.box(*FLOOR["box"], friction=0)
+    crate = game.crate(6, 0.5, 20)
+    player = game.join(tune=COASTING | {"body.assisted": assisted})
+
+    def blow():
+        player.body.force = game.at(70 * 30 * game.substeps, 0)  # Pymunk keeps it for one step.
+
+    game.play("30", each_tick=blow)
+    assert game.metres(player.velocity).x == approx(15, rel=0.001)
+    game.play("30")
+    speeds = [game.metres(each.velocity).x for each in (player, crate)]
+    assert speeds == approx([15 * 70 / 90] * 2, rel=0.01)
+
+
+@dynamic_only
+@either_way
+def test_the_games_joint_swings_it_and_holds_it_back(game, assisted):
+    game.box(-9, -7, 18, 1)
+    player = game.join(1, -0.9, tune=COASTING | {"body.assisted": assisted})
+    rope = pymunk.SlideJoint(player.body, game.space.static_body, (0, 0), game.at(0, 4), 0, 0)
+    rope.max = math.hypot(1, 4) * game.scale
+    game.space.add(rope)
+    path = game.play("160")
+    assert all(math.dist(place, (0, 3.1)) == approx(math.hypot(1, 4), abs=0.05) for place in path)
+    assert min(x for x, _ in path) == approx(-1, abs=0.05) and path[-1].x > 0.9
+
+    rope.max = 10 * game.scale
+    player.set("walk.acceleration", math.inf)
+    player.set("walk.deceleration", math.inf)
+    end = game.play("60", "200 right")[-1]
+    assert end.x > 4 and math.dist(end, (0, 3.1)) == approx(10, rel=0.01)
+    with pytest.raises(SandboxError, match="jointed"):
+        player.set("body.physics", "kinematic")
+
+
+@dynamic_only
+def test_unassisted_it_falls_by_the_games_gravity_bounces_and_rolls(game):
+    game.space.gravity = game.at(0, -10)
+    game.box(*FLOOR["box"])
+    ball = {"assisted": False, "upright": False, "bounce": 0.5, "friction": 1, "height": 0.6}
+    player = game.join(0, 5, tune=COASTING | {f"body.{key}": value for key, value in ball.items()})
+    player.motor.push((3, 0))
+    path = game.play("300")
+    assert path[59].y == approx(0, abs=1e-5)
+    assert max(y for _, y in path[60:]) == approx(1.25, rel=0.01)
+    assert game.metres(player.velocity).x == approx(2, rel=0.01)
+    assert player.body.angular_velocity * game.up == approx(-2 / 0.3, rel=0.01)
+
+
+def test_its_body_stays_the_same_one_through_every_change(game):
+    game.box(*FLOOR["box"])
+    game.crate(3, 0.5, 10)
+    player = game.join()
+    body, bodies = player.body, len(game.space.bodies)
+    for key, value in [("physics", "dynamic"), ("assisted", False), ("physics", "kinematic")] * 2:
+        player.set(f"body.{key}", value)
+        game.play("15 right crouch", "15 right")
+        assert player.body is body and len(game.space.bodies) == bodies
+        assert game.metres(body.position) == approx(player.motor.center)
+    assert player.motor.position.x > 12

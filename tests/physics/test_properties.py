@@ -9,24 +9,26 @@ from shapely import Polygon, union_all
 from sandbox import View
 from sandbox.levels.polygons import convex_parts, tidy_outline
 
-from support.rooms import play_room
+from support.rooms import BODIES, play_room
 
 seeded = settings(derandomize=True, database=None, deadline=None)
 seeds = st.integers(0, 2**32)
 
 
 @pytest.mark.parametrize("view", View)
-@settings(seeded, max_examples=25)
-@given(seed=seeds, body=st.sampled_from(["kinematic", "dynamic"]))
+@pytest.mark.parametrize("body", BODIES)
+@settings(seeded, max_examples=7)
+@given(seed=seeds)
 def test_random_play_is_never_inside_through_or_hanging(view, seed, body):
     assert len(play_room(seed, view, body)) == 400
 
 
 @pytest.mark.parametrize("view", View)
-@settings(seeded, max_examples=10)
-@given(seed=seeds, body=st.sampled_from(["kinematic", "dynamic"]))
-def test_the_same_commands_give_the_same_bits(view, seed, body):
-    assert play_room(seed, view, body, 150) == play_room(seed, view, body, 150)
+@pytest.mark.parametrize("body", BODIES)
+@settings(seeded, max_examples=3)
+@given(seed=seeds)
+def test_the_same_commands_give_the_same_bits_however_often_it_is_rewound(view, seed, body):
+    assert play_room(seed, view, body, 150) == play_room(seed, view, body, 150, rewinding=True)
 
 
 @settings(seeded, max_examples=300)

@@ -28,13 +28,15 @@ def test_a_crate_is_never_squirted_or_sunk(stage, mass):
 
 
 @pytest.mark.parametrize("view", ["side", "top-down"])
-def test_a_light_crate_moves_freely_and_a_heavy_one_barely(stage, view):
+def test_a_light_crate_moves_freely_and_a_heavy_one_barely(stage, body, view):
     floor, bottom = ([FLOOR], 0) if view == "side" else ([], -0.5)
     light = stage(*floor, crate(bottom=bottom, mass=10), view=view).play("120 right")
     assert light[-1].x > 11.5 and all(row.vx == approx(6, rel=0.02) for row in light[30:])
     assert all(0.79 < row.things["crate"][0] - row.x < 0.83 for row in light[30:])
     heavy = stage(*floor, crate(bottom=bottom, mass=500), view=view).play("120 right")
-    assert heavy[-1].things["crate"][0] == approx(2.5, abs=0.01)
+    # A dynamic body arrives with momentum, and the two slide until friction has taken it.
+    slid = (70 * 6 / 570) ** 2 / (2 * (0.6 * 25 * 500 - 1500) / 570) if body == "dynamic" else 0
+    assert heavy[-1].things["crate"][0] == approx(2.5 + slid, abs=0.01)
     assert heavy[-1].vx == approx(0, abs=0.01)
 
 

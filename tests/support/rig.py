@@ -13,6 +13,8 @@ from sandbox import Rehearsal
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 SCENARIO = {"walk.speed": 6, "walk.air_control": 1}
+UNASSISTED = {"body.assisted": False}
+COASTING = {f"walk.{cap}": 0 for cap in ("acceleration", "deceleration", "air_acceleration")}
 
 
 def solid(*box, **keys):
@@ -25,6 +27,10 @@ def prop(*box, **keys):
 
 def zone(*box, **keys):
     return solid(*box, **keys) | {"kind": "zone"}
+
+
+def joint(kind, **keys):
+    return {"kind": "joint", "joint_kind": kind, **keys}
 
 
 FLOOR = solid(-200, -1, 400, 1)
@@ -40,7 +46,8 @@ def level_text(things, view="side", spawn=(0, 0)):
     level = {"view": view, "spawn": list(spawn)}
     for thing in things:
         keys = dict(thing)
-        level.setdefault(keys.pop("kind"), []).append(keys)
+        table = level.setdefault(keys.pop("kind"), [])
+        table.append({key.removeprefix("joint_"): value for key, value in keys.items()})
     return tomlkit.dumps(level)
 
 

@@ -10,13 +10,15 @@ from random import Random
 
 from shapely import LineString, MultiPoint, Point, Polygon, affinity, box, prepare, union_all
 
-from sandbox import Command
-from sandbox.levels.model import Blueprint, Level, View
+from sandbox import Command, Vec2d
+from sandbox.levels.model import Blueprint, JointPlan, Level, View
 from sandbox.levels.polygons import tidy_outline
 from sandbox.simulation.stage import Stage
 
 DEEPEST = 0.01  # m
+HOP = 0.021  # m. An unassisted body counts as grounded through hops of 2 cm.
 TICKS = 400
+BODIES = "kinematic", "dynamic", "unassisted", "tumbling", "changing"
 
 
 def _outline(random, x, y, size):
@@ -70,7 +72,25 @@ def random_room(random, view):
                 "prop", *_outline(random, x, y + 1, 0.8), mass=random.choice([2, 20, 300])
             )
         things.append(thing)
-    return Level(view, (random.uniform(-6, 6), 8.1), things=tuple(things))
+    spawn, joints = (random.uniform(-6, 6), 8.1), []
+    for number, thing in enumerate(things):
+        things[number] = thing._replace(name=str(number), bounce=random.choice([0, 0, 0, 0.8]))
+        if thing.kind == "prop" and (kind := random.choice([None, "pivot", "rope", "spring"])):
+            x, y = thing.points[0]
+            joints.append(JointPlan(kind, str(number), at=(x, y + random.choice([0, 2]))))
+    return Level(view, spawn, things=tuple(things), joints=tuple(joints))
+
+
+def body_keys(random, body):
+    if body == "changing":
+        body = random.choice(BODIES[:-1])
+    return {
+        "body.physics": "kinematic" if body == "kinematic" else "dynamic",
+        "body.assisted": body in ("kinematic", "dynamic"),
+        "body.upright": body != "tumbling",
+        "body.bounce": random.choice([0, 0, 0.5, 1]),
+        "body.friction": random.choice([0, 0.5, 2]),
+    }
 
 
 def random_tuning(random):
@@ -111,52 +131,68 @@ def _shape(thing):
     return shape
 
 
-def play_room(seed, view, body, ticks=TICKS):
-    """Play one random room, asserting on every tick. Return the path, bit for bit."""
+def play_room(seed, view, body, ticks=TICKS, rewinding=False):
+    """Play one random room, asserting on every tick. Return the path, bit for bit.
+
+    If `rewinding`, it often plays a little ahead and goes back, which must leave no trace.
+    """
     random = Random(seed)
-    level, tuning = random_room(random, view), random_tuning(random) | {"body.physics": body}
+    level, tuning = random_room(random, view), random_tuning(random) | body_keys(random, body)
     stage = Stage(level, tuning, players=1, tick_rate=random.choice([30, 60, 60, 144]), seed=0)
     player, things, side = stage.players[0], stage.world.things, view is View.SIDE
-    radius = tuning["body.width"] / 2
-    ends = (radius, tuning["body.height"] - radius) if side else (0, 0)
+    motor, radius = player.motor, tuning["body.width"] / 2
     walls = [t for t in things if not (t.is_prop or t.one_way or t.top < math.inf)]
     fixed = union_all([_shape(t) for t in walls if not t.moves])
     prepare(fixed)
     movers, still = [t for t in walls if t.moves], not any(t.moves for t in things)
     everything = union_all([_shape(t) for t in things])
 
-    def spine(x, y):
-        return MultiPoint([(x, y + end) for end in ends]).convex_hull
+    def spine():
+        half = Vec2d(0, motor.height / 2 - radius if side else 0).rotated_degrees(motor.angle)
+        return MultiPoint([motor.center + half, motor.center - half]).convex_hull
 
-    def region(x, y):
+    def region(center):
         """Which part of the free space it is in. Going through a solid can change that."""
-        return min(range(len(rooms)), key=lambda i: rooms[i].distance(Point(x, y + ends[0])))
+        return min(range(len(rooms)), key=lambda i: rooms[i].distance(Point(center)))
 
     free = box(-30, -30, 30, 30).difference(fixed.buffer(radius - DEEPEST))
     rooms = list(getattr(free, "geoms", [free]))
     path, hung = [], 0
     for tick, command in zip(range(ticks), random_commands(random), strict=False):
-        before, respawns = player.motor.position, player.progress.respawns
+        if body == "changing" and tick % 23 == 0:
+            player.retune(tuning | body_keys(random, body))
+        if tick % 50 == 0 and body != "kinematic":
+            blow = random.uniform(-700, 700), random.uniform(-700, 700)
+            motor.apply_impulse(blow, at=motor.center + Vec2d(0.1, 0.3))
+        if rewinding and tick % 37 == 0:
+            saved = stage.snapshot()
+            for _ in range(9):
+                stage.step([Command((1, 0), {"jump"})])
+            stage.restore(saved)
+        before, respawns = motor.center, player.progress.respawns
         stage.step([command])
         x, y = player.motor.position
         where = f"seed {seed}, {view}, {body}, tick {tick}, at ({x:.3f}, {y:.3f})"
         path.append(player.outcome()[:-1])
         assert all(map(math.isfinite, path[-1])), f"not finite: {where}"
-        assert fixed.distance(spine(x, y)) > radius - DEEPEST, f"inside a solid: {where}"
-        assert all(_shape(t).distance(spine(x, y)) > radius - DEEPEST for t in movers), (
+        assert fixed.distance(spine()) > radius - DEEPEST, f"inside a solid: {where}"
+        assert all(_shape(t).distance(spine()) > radius - DEEPEST for t in movers), (
             f"inside a platform: {where}"
         )
         if player.progress.respawns != respawns:
             assert movers, f"died with nothing to crush it: {where}"
             continue
-        if fixed.intersects(LineString([(px, py + ends[0]) for px, py in (before, (x, y))])):
-            assert region(*before) == region(x, y), f"through a solid: {where}"
+        if fixed.intersects(LineString([before, motor.center])):
+            assert region(before) == region(motor.center), f"through a solid: {where}"
         if side and still:
+            hop = DEEPEST if motor.config.body.assisted else HOP
             if player.motor.grounded:
-                assert everything.distance(spine(x, y)) < radius + DEEPEST, (
-                    f"standing on air: {where}"
-                )
-            hung = hung + 1 if not player.motor.grounded and math.dist(before, (x, y)) < 1e-5 else 0
+                assert everything.distance(spine()) < radius + hop, f"standing on air: {where}"
+            hung = (
+                hung + 1
+                if not player.motor.grounded and math.dist(before, motor.center) < 1e-5
+                else 0
+            )
             assert hung < 5, f"hanging in the air: {where}"
     return path
 
@@ -169,7 +205,7 @@ if __name__ == "__main__":
             break
         try:
             view = View.TOP_DOWN if seed % 4 == 0 else View.SIDE
-            play_room(seed, view, ("kinematic", "dynamic")[seed // 4 % 2])
+            play_room(seed, view, BODIES[seed // 4 % len(BODIES)])
         except AssertionError as fault:
             faults += 1
             print(fault)

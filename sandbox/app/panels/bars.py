@@ -9,6 +9,7 @@ from sandbox.app.input.devices import Devices
 from sandbox.app.input.prompts import key_label
 from sandbox.files.problems import shorten
 from sandbox.motor.command import CORE_ACTIONS
+from sandbox.motor.config import body_kind
 from sandbox.overlay import theme
 from sandbox.overlay.canvas import Canvas
 from sandbox.simulation.player import Player
@@ -33,7 +34,7 @@ def draw_status(
     unsaved = " (unsaved)" if session.character.edits else ""
     playing = [
         (key("v", "F2"), f"{session.stage.world.view} view"),
-        (key("b", "F3"), f"{session.player.motor.config.body.physics} body"),
+        (key("b", "F3"), f"{body_kind(session.player.motor.config.body)} body"),
         (key("n", "F4"), f"character: {shorten(session.character.name, 24)}{unsaved}"),
         (
             key("l", "F5"),

@@ -8,6 +8,7 @@ import pygame
 from pymunk import Vec2d
 
 from sandbox.app.world.artwork import Artwork
+from sandbox.app.world.joints import draw_joint, pose_between
 from sandbox.levels.art import Art
 from sandbox.levels.grid import Grid
 from sandbox.levels.model import Point, View
@@ -16,6 +17,7 @@ from sandbox.overlay import theme
 from sandbox.overlay.camera import Camera
 from sandbox.overlay.canvas import Canvas, between, circle_points
 from sandbox.overlay.theme import Color, mix
+from sandbox.physics.joints import Joint
 from sandbox.physics.level_world import LevelWorld
 from sandbox.physics.things import MovingThing, Thing
 
@@ -41,6 +43,7 @@ class Scenery:
         self._signs = Grid([bounds_of([sign.at]) for sign in world.level.signs])
         self._lively = [t for t in world.things if (t.moves or any(t.conveyor)) and not t.is_prop]
         self._lively_grid = Grid([thing.territory for thing in self._lively])
+        self._longest_joint = 2 * max((joint.length for joint in world.joints), default=0.0)
         self._artwork = Artwork(art) if (art := art or world.level.art) else None
 
     def draw(self, canvas: Canvas, camera: Camera, alpha: float) -> None:
@@ -48,11 +51,21 @@ class Scenery:
         canvas.surface.fblits(self._tiles_over(canvas.rect, camera, canvas.scale))
         region = camera.region(canvas.rect)
         lively = [self._lively[index] for index in self._lively_grid.within(*region)]
+        for joint in self._joints_near(*region):
+            draw_joint(canvas, camera, joint, alpha)
         for thing in (*lively, *self.world.props_within(*region)):
             if isinstance(thing, MovingThing):
                 self._draw_moving(canvas, camera, thing, alpha)
             else:
                 self._draw_chevrons(canvas, camera, thing, alpha)
+
+    def _joints_near(self, left: float, bottom: float, right: float, top: float) -> list[Joint]:
+        if not self.world.joints:
+            return []
+        far = self._longest_joint  # A rope can be in view when its prop is not.
+        props = self.world.props_within(left - far, bottom - far, right + far, top + far)
+        joints = {id(j): j for prop in props for j in self.world.props.joints_of.get(prop, ())}
+        return [joint for joint in joints.values() if not joint.is_gone]
 
     def tint_with_water(self, canvas: Canvas, camera: Camera, rect: pygame.Rect) -> None:
         """Put whatever has been drawn in `rect` under water, where there is water."""
@@ -211,9 +224,7 @@ class Scenery:
     def _draw_moving(
         self, canvas: Canvas, camera: Camera, thing: MovingThing, alpha: float
     ) -> None:
-        x, y, angle = (
-            a + (b - a) * alpha for a, b in zip(thing.last_pose, thing.pose, strict=True)
-        )
+        x, y, angle = pose_between(thing, alpha)
         center, radius = camera.to_screen((x, y)), thing.blueprint.radius * camera.zoom
         points = [camera.to_screen(p) for p in thing.placed(thing.blueprint.points, (x, y, angle))]
         if radius:
@@ -225,7 +236,9 @@ class Scenery:
         if radius:  # A spoke shows it turning.
             rim = center[0] + radius * math.cos(angle), center[1] - radius * math.sin(angle)
             canvas.line(between(center, rim, 0.5), rim, theme.MUTED)
-        if thing.is_prop and thing.reach * camera.zoom > canvas.px(24):
+        drawn = bounds_of(thing.blueprint.points, thing.blueprint.radius)
+        is_thick = drawn.height * camera.zoom > canvas.px(14)
+        if thing.is_prop and is_thick and thing.reach * camera.zoom > canvas.px(24):
             canvas.text(f"{thing.blueprint.mass:g} kg", center, 13, style="bold", anchor="center")
 
     def _draw_chevrons(self, canvas: Canvas, camera: Camera, belt: Thing, alpha: float) -> None:

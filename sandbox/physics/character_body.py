@@ -1,0 +1,199 @@
+"""A character's `pymunk.Body`, in our space or in a game's."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import pymunk
+from pymunk import Vec2d
+
+from sandbox.physics.joints import TAUT, rope_joint
+from sandbox.physics.proxy import Build, Impulse, ProxyBody, StepResult, capsule_moment
+from sandbox.physics.shapes import restitution
+from sandbox.physics.things import Thing
+from sandbox.physics.units import Units
+
+# The sweep leaves a character exactly touching, which the solver may not count as a contact.
+# So its shape is a little larger than its capsule.
+CONTACT_MARGIN = 0.01  # m, assisted. Each contact is then moved back to the true shape.
+BARE_MARGIN = 2e-4  # m, unassisted. It is too small to matter.
+_CORE = 1e-4  # Of the radius.
+_FASTEST_TOW = 15.0  # m/s at which a rope that is too short hauls its two ends together.
+_NOWHERE = ProxyBody(Build(0.0, 0.0), (0.0, 0.0), (0.0, 0.0))
+
+
+class CharacterBody:
+    """Owns one character's body and solid shape, and sets them up from a `ProxyBody` each tick.
+
+    It also decides each of the shape's contacts, and keeps their impulses.
+    """
+
+    def __init__(
+        self, thing_of: Callable[[pymunk.Shape], Thing | None], dt: float, units: Units
+    ) -> None:
+        self.body = pymunk.Body(body_type=pymunk.Body.KINEMATIC)
+        self.shape: pymunk.Shape | None = None
+        self.proxy = _NOWHERE
+        self._thing_of = thing_of
+        self._dt = dt
+        self._units = units
+        self._build: Build | None = None
+        self._impulses: dict[pymunk.Shape, Impulse] = {}
+        self._rope: pymunk.SlideJoint | None = None
+
+    def rebuild(self, build: Build) -> bool:
+        """Take a type, mass and size. Return whether `shape` is therefore new, and in no space."""
+        if build == self._build:
+            return False
+        self.remove_extras()
+        body, scale = self.body, self._units.per_metre
+        # In this order: a body that has just been made dynamic has no mass.
+        body.body_type = pymunk.Body.KINEMATIC if build.mass is None else pymunk.Body.DYNAMIC
+        if build.mass is not None:
+            body.mass = build.mass
+            moment = capsule_moment(build.mass, build.radius * scale, build.spine * scale)
+            body.moment = moment if build.rotates else math.inf
+        if self.shape:
+            self.shape.body = None
+        margin = CONTACT_MARGIN if build.assisted else BARE_MARGIN
+        self.shape = capsule_shape(body, (build.radius + margin) * scale, build.spine * scale)
+        self.shape.character = self
+        self._build = build
+        return True
+
+    def remove_extras(self) -> None:
+        """Take its solid shape and its rope out of the space."""
+        self.tie(None)
+        if self.shape and (space := self.shape.space):
+            space.remove(self.shape)
+
+    def forget(self) -> None:
+        """Leave nothing of the past in the body, so that it starts alike in any space."""
+        self.remove_extras()
+        self.proxy, self._build, body = _NOWHERE, None, self.body
+        body.position, body.velocity, body.angle, body.angular_velocity = (0, 0), (0, 0), 0, 0
+
+    def take(self, proxy: ProxyBody) -> None:
+        self.proxy = proxy
+        self._impulses.clear()
+
+    def tie(self, prop: pymunk.Body | None) -> None:
+        """Join it to the prop that its proxy tows, or to nothing."""
+        rope, tow, space = self._rope, self.proxy.tow, self.body.space
+        if rope and rope.b is not prop:
+            if space and rope in space.constraints:
+                space.remove(rope)
+            self._rope = rope = None
+        if prop is None or tow is None or space is None:
+            return
+        if rope is None:
+            slack = TAUT * self._units.per_metre
+            self._rope = rope = rope_joint(self.body, prop, ((0, 0), (0, 0)), 0.0, slack)
+            rope.error_bias = 0.5 ** (1 / self._dt)
+            rope.max_bias = _FASTEST_TOW * self._units.per_metre
+            space.add(rope)
+        rope.anchor_b = prop.world_to_local(self._units.to_space(tow.point))
+        rope.length = tow.length * self._units.per_metre
+
+    def result(self, gravity: Vec2d) -> StepResult:
+        """Report the last step, in which the space's gravity was `gravity` m/s²."""
+        proxy, body = self.proxy, self.body
+        velocity = self._units.to_metres(body.velocity)
+        change = velocity - proxy.velocity - gravity * (proxy.weight * self._dt)
+        spin, impulses = body.angular_velocity * self._units.up, tuple(self._impulses.values())
+        space, joints = body.space, body.constraints
+        is_jointed = bool(len(joints) and space and any(j in space.constraints for j in joints))
+        return StepResult(velocity, spin, change, impulses, is_jointed)
+
+    def before_contact(self, arbiter: pymunk.Arbiter) -> None:
+        thing, proxy = self._thing_of(arbiter.shapes[1]), self.proxy
+        arbiter.process_collision = thing is not None and thing.id in proxy.meets
+        if thing is None or thing.id not in proxy.meets:
+            return
+        if proxy.build.assisted:
+            self._shape_assisted_contact(arbiter, thing)
+        else:
+            self._shape_bare_contact(arbiter, thing)
+
+    def _shape_assisted_contact(self, arbiter: pymunk.Arbiter, thing: Thing) -> None:
+        """Turn a contact into the one that the true capsule would have."""
+        contacts, units = arbiter.contact_point_set, self._units
+        contact = min(contacts.points, key=lambda point: point.distance)
+        depth = -contact.distance - CONTACT_MARGIN * units.per_metre
+        if thing.id == self.proxy.stands_on:
+            # It can no more push the side of a cart that it stands in than lift itself.
+            arbiter.process_collision = contacts.normal.y * units.up < -0.5
+            # Feet grip: weight goes straight down, and does not squirt a crate out by its corner.
+            contacts.normal = Vec2d(0.0, -units.up)
+        elif normals := self.proxy.meets[thing.id]:
+            contacts.normal = -units.turned(normals[0])
+        elif thing.is_prop and len(contacts.points) == 2:
+            # Pymunk lets us write one point only. Where two faces lie together, it is the one
+            # nearest to the prop's middle, so that a square blow does not spin it.
+            a, b = (point.point_b for point in contacts.points)
+            if (
+                abs(contacts.points[0].distance - contacts.points[1].distance)
+                < 0.003 * units.per_metre
+            ):
+                contact.point_b = _nearest_between(a, b, units.to_space(thing.position))
+        contact.point_a = contact.point_b + contacts.normal * depth
+        contacts.points = (contact,) * len(contacts.points)
+        arbiter.contact_point_set = contacts
+        arbiter.friction = arbiter.restitution = 0.0
+
+    def _shape_bare_contact(self, arbiter: pymunk.Arbiter, thing: Thing) -> None:
+        build, units, contacts = self.proxy.build, self._units, arbiter.contact_point_set
+        normals = [-units.turned(normal) for normal in self.proxy.meets[thing.id]]
+        if normals and len(contacts.points) == 1:
+            # The corner of the next part of a floor is slightly slanted, and would kick the body.
+            normal, (contact,) = max(normals, key=contacts.normal.dot), contacts.points
+            shift = (normal - contacts.normal) * build.radius * units.per_metre
+            contact.point_a = contact.point_b = contact.point_b + shift
+            contacts.normal = normal
+            arbiter.contact_point_set = contacts
+        arbiter.friction = build.friction * thing.friction
+        point = contacts.points[0].point_a
+        own, other = (body.velocity_at_world_point(point) for body in arbiter.bodies)
+        closing = (own - other).dot(contacts.normal) / units.per_metre
+        arbiter.restitution = restitution(max(build.bounce, thing.bounce), closing)
+
+    def after_contact(self, arbiter: pymunk.Arbiter) -> None:
+        other, units = arbiter.shapes[1], self._units
+        if (vector := units.to_metres(arbiter.total_impulse)) and (thing := self._thing_of(other)):
+            points = [point.point_b for point in arbiter.contact_point_set.points]
+            point = units.to_metres((points[0] + points[-1]) / 2)
+            if other in self._impulses:  # A game may take several steps in a tick.
+                vector += self._impulses[other].vector
+            normal = units.turned(-arbiter.normal)
+            self._impulses[other] = Impulse(point, vector, normal, thing.is_prop)
+
+
+def handle_characters(space: pymunk.Space, collision_type: int) -> None:
+    space.on_collision(collision_type, None, pre_solve=_before, post_solve=_after)
+
+
+def _before(arbiter: pymunk.Arbiter, space: pymunk.Space, data: Any) -> None:
+    arbiter.shapes[0].character.before_contact(arbiter)
+
+
+def _after(arbiter: pymunk.Arbiter, space: pymunk.Space, data: Any) -> None:
+    arbiter.shapes[0].character.after_contact(arbiter)
+
+
+def capsule_shape(body: pymunk.Body, radius: float, spine: float) -> pymunk.Shape:
+    core = capsule_core(radius, spine)
+    shape = pymunk.Poly(body, core, radius=radius) if spine else pymunk.Circle(body, radius)
+    shape.is_sandbox_character = True
+    return shape
+
+
+def capsule_core(radius: float, spine: float) -> list[tuple[float, float]]:
+    """A `Segment` exactly in line with a box's edge gets wrong contacts; a thin `Poly` does not."""
+    x = radius * _CORE
+    y = max(spine / 2, x)
+    return [(-x, -y), (x, -y), (x, y), (-x, y)]
+
+
+def _nearest_between(a: Vec2d, b: Vec2d, point: Vec2d) -> Vec2d:
+    along, length = (b - a).normalized_and_length()
+    return a + along * min(max((point - a).dot(along), 0.0), length)

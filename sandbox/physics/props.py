@@ -1,0 +1,138 @@
+"""Which props are awake. One that is asleep is not in the space, and costs nothing."""
+
+from collections import defaultdict
+from collections.abc import Container, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from sandbox.levels.grid import Grid
+from sandbox.levels.model import Bounds
+from sandbox.physics.joints import Joint
+from sandbox.physics.things import Platform, Prop, PropMotion, Thing, ThingId
+from sandbox.physics.world import World
+
+TOUCH = 0.02  # m. Props whose boxes are this close sleep and wake together.
+
+
+class PropsState(NamedTuple):
+    asleep: Mapping[ThingId, PropMotion]  # Shared between snapshots until one wakes or sleeps.
+    awake: Mapping[ThingId, PropMotion]
+
+
+class Props:
+    """Owns a level's props, and sends them to sleep and wakes them in groups that touch.
+
+    Pymunk can put bodies to sleep too, but it would still hold them all, and a snapshot could not
+    say which were asleep.
+    """
+
+    def __init__(self, props: Sequence[Prop], joints: Sequence[Joint], world: World) -> None:
+        self.by_id = {prop.id: prop for prop in props}
+        self.awake = dict(self.by_id)  # Always in the level's order.
+        self.joints_of: dict[Thing, list[Joint]] = defaultdict(list)
+        for joint in joints:
+            for prop in joint.props:
+                self.joints_of[prop].append(joint)
+        self._world = world
+        self._by_index = {prop.index: prop for prop in props}
+        self._asleep: Mapping[ThingId, PropMotion] = {}
+        self._sleepers = Grid([])
+        self.platforms: dict[Platform, None] = {}  # Those whose paths lead by a sleeper.
+
+    def within(self, left: float, bottom: float, right: float, top: float) -> list[Prop]:
+        found = self._sleepers_within(Bounds(left, bottom, right, top))
+        if self.awake:
+            found += [p for p in self.awake.values() if p.is_near(left, bottom, right, top)]
+            found.sort(key=lambda prop: prop.index)
+        return found
+
+    def _sleepers_within(self, box: Bounds) -> list[Prop]:
+        return (
+            [self._by_index[index] for index in self._sleepers.within(*box)] if self._asleep else []
+        )
+
+    def wake_disturbed(self, touched: Iterable[ThingId]) -> list[Prop]:
+        """Wake these, and those that a prop or a platform is about to reach. Return all woken."""
+        waiting, woken = [self.by_id[id] for id in touched if id in self.by_id], []
+        if len(self._sleepers):
+            dt = self._world.clock.dt
+            for prop in self.awake.values():
+                if not prop.motion.stillness:
+                    waiting += self._sleepers_within(prop.box(TOUCH, ahead=2 * dt))
+            for platform in self.platforms:
+                waiting += self._sleepers_within(platform.box(TOUCH, ahead=2 * dt))
+        while waiting:
+            if (prop := waiting.pop()).index in self._sleepers:
+                self._sleepers.remove(prop.index)
+                woken.append(prop)
+                waiting += [*self._sleepers_within(prop.box(TOUCH)), *self._jointed_to(prop)]
+        if woken:
+            everyone = sorted([*self.awake.values(), *woken], key=lambda prop: prop.index)
+            self.awake = {prop.id: prop for prop in everyone}
+            self._asleep = {id: m for id, m in self._asleep.items() if id not in self.awake}
+        return sorted(woken, key=lambda prop: prop.index)
+
+    def _jointed_to(self, prop: Prop) -> list[Prop]:
+        return [self.by_id[p.id] for joint in self.joints_of.get(prop, ()) for p in joint.props]
+
+    def settled(self, held: Container[ThingId]) -> list[Prop]:
+        """Return the props whose whole group has been still for long enough, and is not `held`."""
+        awake = list(self.awake.values())
+        restless = [p for p in awake if p.motion.stillness < 1 or p.id in held]
+        if len(restless) == len(awake):
+            return []
+        calm = {p.index: p for p in awake if p.motion.stillness >= 1 and p.id not in held}
+        restless += [calm.pop(p.index) for p in list(calm.values()) if self._is_by_a_platform(p)]
+        grid = Grid([])
+        for index, prop in calm.items():
+            grid.put(index, prop.box())
+        for prop in restless:  # It grows as restlessness spreads.
+            near = [*grid.within(*prop.box(TOUCH)), *(p.index for p in self._jointed_to(prop))]
+            restless += [calm.pop(index) for index in dict.fromkeys(near) if index in calm]
+        return list(calm.values())
+
+    def _is_by_a_platform(self, prop: Prop) -> bool:
+        ends = (end for joint in self.joints_of.get(prop, ()) for end in (joint.a, joint.b))
+        box, ahead = prop.box(), 2 * self._world.clock.dt
+        return any(isinstance(end, Platform) for end in ends) or any(
+            _overlap(box, platform.box(TOUCH, ahead)) for platform in self._platforms_by(box)
+        )
+
+    def _platforms_by(self, box: Bounds) -> list[Platform]:
+        near = self._world.fixtures_within(box.left - 1, box.bottom - 1, box.right + 1, box.top + 1)
+        return [thing for thing in near if isinstance(thing, Platform)]
+
+    def put_to_sleep(self, props: Iterable[Prop]) -> None:
+        """Those that are gone go the same way, and never wake."""
+        asleep = dict(self._asleep)
+        for prop in props:
+            asleep[prop.id] = prop.motion = PropMotion(
+                prop.pose, prop.pose, gone=prop.gone, is_asleep=True
+            )
+            del self.awake[prop.id]
+            self._file(prop)
+        self._asleep = asleep
+
+    def _file(self, prop: Prop) -> None:
+        self._sleepers.remove(prop.index)
+        if not prop.gone:
+            self._sleepers.put(prop.index, box := prop.box())
+            self.platforms |= dict.fromkeys(self._platforms_by(box))
+
+    def save(self) -> PropsState:
+        return PropsState(self._asleep, {id: prop.motion for id, prop in self.awake.items()})
+
+    def restore(self, state: PropsState) -> None:
+        if state.asleep is not self._asleep:
+            for id, motion in state.asleep.items():
+                if self._asleep.get(id) is not motion:
+                    self.by_id[id].motion = motion
+                    self._file(self.by_id[id])
+            self._asleep = state.asleep
+        self.awake = {id: self.by_id[id] for id in state.awake}
+        for id, prop in self.awake.items():
+            prop.motion = state.awake[id]
+            self._sleepers.remove(prop.index)
+
+
+def _overlap(a: Bounds, b: Bounds) -> bool:
+    return a.left <= b.right and a.right >= b.left and a.bottom <= b.top and a.top >= b.bottom

@@ -1,0 +1,90 @@
+"""What a character tells the solver for one step, and what it hears back. All of it is data."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import NamedTuple
+
+import pymunk
+from msgspec import Struct
+from pymunk import Vec2d
+
+from sandbox.levels.model import Point
+from sandbox.physics.things import ThingId
+
+# For each thing that it may collide with, any normals that the sweep knows better than Pymunk.
+Meetings = Mapping[ThingId, tuple[Point, ...]]
+NO_MEETINGS: Meetings = MappingProxyType({})
+
+
+class Build(Struct, frozen=True):
+    """What a character's `pymunk.Body` and its shape are made from."""
+
+    radius: float
+    spine: float
+    mass: float | None = None  # None is kinematic.
+    assisted: bool = True
+    rotates: bool = False
+    bounce: float = 0.0
+    friction: float = 0.0
+
+
+def capsule_moment(mass: float, radius: float, spine: float) -> float:
+    """Return a capsule's moment of inertia. With no spine, it is a solid disc's.
+
+    >>> capsule_moment(2.0, radius=3.0, spine=0.0)
+    9.0
+    """
+    if not spine:
+        return pymunk.moment_for_circle(mass, 0, radius)
+    return pymunk.moment_for_segment(mass, (0, -spine / 2), (0, spine / 2), radius)
+
+
+class Push(NamedTuple):
+    """Legs bringing a point of a prop up to `speed`, with a force of at most `limit`."""
+
+    prop: ThingId
+    point: Point
+    direction: Vec2d
+    speed: float
+    limit: float
+
+
+class Tow(NamedTuple):
+    """A rope from the character's centre to a point of a prop."""
+
+    prop: ThingId
+    point: Point
+    length: float
+
+
+class ProxyBody(Struct, frozen=True):
+    """A character as the solver is to see it for one step, in metres with y up."""
+
+    build: Build
+    center: Point  # Where the step is to leave it.
+    velocity: Point
+    angle: float = 0.0  # Radians, as the step is to leave it.
+    spin: float = 0.0
+    weight: float = 0.0  # The share of the space's gravity that it feels.
+    meets: Meetings = NO_MEETINGS
+    touches: tuple[ThingId, ...] = ()  # The props that it is in contact with.
+    stands_on: ThingId = None
+    pushes: tuple[Push, ...] = ()
+    tow: Tow | None = None
+
+
+class Impulse(NamedTuple):
+    """What one contact gave a character in one step."""
+
+    point: Vec2d
+    vector: Vec2d  # N·s
+    normal: Vec2d  # Towards the character.
+    from_prop: bool
+
+
+class StepResult(NamedTuple):
+    velocity: Vec2d
+    spin: float
+    change: Vec2d  # Of the velocity, by everything but gravity.
+    impulses: tuple[Impulse, ...]
+    is_jointed: bool
