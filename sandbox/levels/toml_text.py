@@ -3,11 +3,9 @@
 Recordings and playtests keep an editor's map this way, and so need none of its files.
 """
 
-from collections import defaultdict
 from typing import Any
 
-import msgspec
-import rtoml
+import tomlkit
 
 from sandbox.levels.model import Blueprint, JointPlan, Level
 
@@ -27,17 +25,29 @@ _PLAIN_KEYS = (
 
 def level_as_toml(level: Level) -> str:
     """The things must be in the order that the reader gives them: solids, props, zones."""
-    tables: dict[str, list[dict[str, Any]]] = defaultdict(list)
-    for thing in level.things:
-        tables[thing.kind].append(_thing_table(thing))
-    for sign in level.signs:
-        tables["sign"].append(sign._asdict())
-    for joint in level.joints:
-        given = {k: v for k, v in joint._asdict().items() if v != JointPlan._field_defaults.get(k)}
-        tables["joint"].append({"from" if k == "start" else k: v for k, v in given.items()})
-    start = {"view": level.view, "spawn": level.spawn, "gravity": level.gravity}
-    # rtoml is far quicker on a large map than a writer in Python, but takes only built-in types.
-    return rtoml.dumps(msgspec.to_builtins({**start, **tables}), none_value=None)
+    parts = [_lines({"view": level.view, "spawn": level.spawn, "gravity": level.gravity})]
+    parts += [f"[[{thing.kind}]]\n{_lines(_thing_table(thing))}" for thing in level.things]
+    parts += [f"[[sign]]\n{_lines(sign._asdict())}" for sign in level.signs]
+    parts += [f"[[joint]]\n{_lines(_joint_table(joint))}" for joint in level.joints]
+    return "\n".join(parts)
+
+
+def _lines(table: dict[str, Any]) -> str:
+    return "".join(f"{key} = {_value(v)}\n" for key, v in table.items() if v is not None)
+
+
+def _value(value: Any) -> str:
+    """A large map is nearly all numbers, which Python spells as TOML does, and far sooner."""
+    if type(value) in (int, float):
+        return repr(value)
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_value, value))}]"
+    return tomlkit.item(str(value) if isinstance(value, str) else value).as_string()
+
+
+def _joint_table(joint: JointPlan) -> dict[str, Any]:
+    given = {k: v for k, v in joint._asdict().items() if v != JointPlan._field_defaults.get(k)}
+    return {"from" if key == "start" else key: value for key, value in given.items()}
 
 
 def _thing_table(thing: Blueprint) -> dict[str, Any]:

@@ -17,7 +17,7 @@ _REASONS = {"sidecar": ", as the sidecar says", "assumed": "; nothing else is so
 
 
 def setting(key: str, value: object, reason: str) -> str:
-    r"""Write one line of a sidecar. tomlkit keeps any value on one line, which rtoml does not.
+    r"""Write one line of a sidecar.
 
     >>> print(setting("Tile Layer 1", (0.1, "a\nb"), "a guess"))
     "Tile Layer 1" = [0.1, "a\nb"]  # a guess

@@ -210,7 +210,10 @@ class RigidBody:
         resting, is_still = [], False
         for hit in mover.probe.touching(state.x, state.y, reach):
             relative = velocity - mover.surface_velocity(hit)
-            if hit.ny > 0 and -3 * speed < relative.dot((hit.nx, hit.ny)) < speed:
+            away = relative.dot((hit.nx, hit.ny))
+            # The solver has had its say on a fixed surface that is touched, so that is no arrival.
+            has_arrived = away > -3 * speed or (hit.gap < BARE_MARGIN and not hit.hull.thing.moves)
+            if hit.ny > 0 and has_arrived and away < speed:
                 resting.append(hit)
                 is_still |= relative.length < _STILL and not state.weightless
         state.footing = state.support = None
