@@ -13,9 +13,10 @@ class Crouch(Modifier):
 
     def update(self, motor: Motor, dt: float) -> None:
         standing = motor.config.body.height
-        down = motor.view == View.SIDE and motor.grounded and motor.input.move.y < -0.5
+        # In water or on a ladder, down already means "go down".
         on_foot = motor.category in (LocomotionCategory.GROUNDED, LocomotionCategory.AIRBORNE)
-        wanted = on_foot and (down or motor.input.held("crouch"))
+        down = motor.view == View.SIDE and motor.grounded and motor.input.move.y < -0.5
+        wanted = motor.input.held("crouch") or (on_foot and down)
         self.crouching = wanted or (self.crouching and not motor.fits(height=standing))
         if self.crouching:
             motor.resize(height=min(self.height, standing))

@@ -17,10 +17,11 @@ class Dash(MovementModule):
     priority = 40
     category = LocomotionCategory.FLYING
     animator_id = 30
+    allows_jump = False
     actions = {"dash": Binding(key="x", pad="x")}
 
     speed = param(22.0, min=1, max=100, unit="m/s", help="Throughout the burst.")
-    duration = param(0.167, min=0.02, max=1, unit="s", help="With the speed, sets the distance.")
+    duration = param(1 / 6, min=0.02, max=1, unit="s", help="With the speed, sets the distance.")
     exit_speed = param(9.0, min=0, max=60, unit="m/s", help="What is left at the end.")
     cooldown = param(0.2, min=0, max=3, unit="s", help="From the end of one to the next.")
     commitment = param(0.7, min=0, max=1, help="The share of it that nothing may interrupt.")
@@ -56,7 +57,13 @@ class Dash(MovementModule):
         motor.vertical_speed = 0
 
     def tick(self, motor: Motor, dt: float) -> None:
-        motor.velocity = self.direction * self.speed
+        # The burst lasts whole ticks. Adjust the speed, so that any tick rate goes as far.
+        velocity = self.direction * self.speed * self.duration / self.burst.duration
+        # A grounded mode follows the ground down slopes and steps. A flying one would leave it.
+        if motor.view == View.SIDE and motor.grounded and self.direction.y <= 0:
+            self.category, motor.planar_velocity = LocomotionCategory.GROUNDED, velocity
+        else:
+            self.category, motor.velocity = LocomotionCategory.FLYING, velocity
 
     def exit(self, motor: Motor) -> None:
         self.resting.start(self.cooldown)

@@ -33,8 +33,8 @@ class DodgeRoll(MovementModule):
 
     def tick(self, motor: Motor, dt: float) -> None:
         # Quick at first, easing to half the average speed.
-        pace = 1.5 - self.rolling.progress - dt / self.duration / 2
-        motor.planar_velocity = motor.facing * pace * self.distance / self.duration
+        pace = 1.5 - self.rolling.progress - dt / self.rolling.duration / 2
+        motor.planar_velocity = motor.facing * pace * self.distance / self.rolling.duration
         motor.ignore("hazard")
         motor.pose(angle=360 * self.rolling.progress)
 

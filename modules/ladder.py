@@ -1,4 +1,6 @@
-from sandbox import Decline, LocomotionCategory, Motor, MovementModule, Thing, Timer, param
+import math
+
+from sandbox import Decline, LocomotionCategory, Motor, MovementModule, Thing, Timer, Vec2d, param
 
 
 class Ladder(MovementModule):
@@ -22,12 +24,14 @@ class Ladder(MovementModule):
             return Decline("just let go")
         if self.active and not motor.grounded:
             return True
-        stick, ground = motor.input.move.y, motor.ground if motor.grounded else None
+        stick = motor.input.move.y
         if stick > 0.5 and motor.position.y < ladder.bounds.top - 0.05:
             return True
         below = motor.zone("ladder", at=motor.position - (0, 0.1))
-        way_down = ground is None or bool(below and "one_way" in ground.tags)
-        return (stick < -0.5 and way_down) or Decline("press up or down")
+        if stick >= -0.5:
+            return Decline("press up or down")
+        way_down = not motor.grounded or (below and self.gap(motor, below, stick) is not None)
+        return bool(way_down) or Decline("no way down")
 
     def enter(self, motor: Motor) -> None:
         motor.refill_jumps()
@@ -43,8 +47,17 @@ class Ladder(MovementModule):
         if climb < 0 and motor.zone("ladder", at=motor.position - (0, 0.1)):
             motor.ignore("one_way")
         motor.planar_velocity = motor.wish * self.side_speed
+        if abs(motor.wish.x) < 0.5 and climb and (aside := self.gap(motor, ladder, climb)):
+            motor.planar_velocity = min(max(aside / dt, -self.speed), self.speed), 0
         motor.vertical_speed = min(climb, above / dt)  # Stop level with the top, to step off.
         motor.facing = motor.wish
+
+    def gap(self, motor: Motor, ladder: Thing, climb: float) -> float | None:
+        """How far to one side there is room to climb on, as through a hole; None if nowhere."""
+        ahead = motor.position + Vec2d(0, math.copysign(motor.config.body.width / 2, climb))
+        places = [ahead.x, *(ladder.bounds.left + ladder.bounds.width * n / 20 for n in range(21))]
+        places.sort(key=lambda x: abs(x - ahead.x))
+        return next((x - ahead.x for x in places if motor.fits(at=(x, ahead.y))), None)
 
     def ladder(self, motor: Motor) -> Thing | None:
         if not motor.zone("ladder") and not (self.active or motor.input.move.y < 0):

@@ -15,38 +15,48 @@ class WallSlide(MovementModule):
     jump_out = param(8.0, min=0, max=40, unit="m/s", help="The kick, away from the wall.")
     steering_lock = param(0.16, min=0, max=1, unit="s", help="Short lets one wall be climbed.")
 
-    coyote = Timer()
+    coyote, grace, kicking = Timer(), Timer(), Timer()
+    away = wall_velocity = Vec2d(0, 0)  # Of the last wall.
+    wants_kick = False
 
     def update(self, motor: Motor, dt: float) -> None:
+        jump = motor.config.jump
         if motor.grounded:
-            self.coyote.start(motor.config.jump.coyote_time + dt)
+            self.coyote.start(jump.coyote_time + dt)
+            self.grace.stop()
         elif motor.vertical_speed > 0:
             self.coyote.stop()
+        if not (motor.grounded or self.kicking.running) and (wall := self.wall(motor)):
+            self.away, self.wall_velocity = Vec2d(wall.normal.x, 0).normalized(), wall.velocity
+            self.grace.start(jump.coyote_time + dt)  # A press just after leaving it still kicks.
+        self.wants_kick = self.grace.running and motor.input.buffered("jump", jump.buffer_time)
+        # A press just before landing is an early jump. It waits for as long as the buffer keeps it.
+        if self.wants_kick and jump.buffer_time > dt and self.about_to_land(motor):
+            self.wants_kick = not motor.input.buffered("jump", jump.buffer_time - dt)
 
     def wants_control(self, motor: Motor) -> bool | Decline:
         if self.coyote.running:  # A late jump off an edge must go on, and not be kicked back.
             return Decline("on the ground" if motor.grounded else "in coyote time")
+        if self.wants_kick:
+            return True
         if not (wall := self.wall(motor)):
             return Decline("no wall")
-        if self.jumping(motor):
-            return True
         if motor.wish.dot(wall.normal) >= 0:
             return Decline("not pushing")
         return motor.vertical_speed <= 0 or Decline("still rising")
 
     def tick(self, motor: Motor, dt: float) -> None:
-        if not (wall := self.wall(motor)):
-            return
-        away = Vec2d(wall.normal.x, 0).normalized()
-        if self.jumping(motor):
+        if self.wants_kick:
             motor.launch(self.jump_up, shaped=True)
-            motor.planar_velocity = away * self.jump_out + wall.velocity
-            motor.override("wish", away, seconds=self.steering_lock)
+            motor.planar_velocity = self.away * self.jump_out + self.wall_velocity
+            motor.override("wish", self.away, seconds=self.steering_lock)
             motor.override("walk.air_acceleration", 0, seconds=self.steering_lock)
+            self.kicking.start(0.05)
+            self.grace.stop()
         else:
             motor.walk(dt)
             motor.limit_fall(self.slide_speed)
-        motor.facing = away
+        motor.facing = self.away
 
     def wall(self, motor: Motor) -> Contact | None:
         wall = motor.wall
@@ -54,5 +64,8 @@ class WallSlide(MovementModule):
         beside = wall and wall.point.y > motor.position.y + motor.height / 3
         return wall if wall and beside and 80 < wall.angle < 100 else None
 
-    def jumping(self, motor: Motor) -> bool:
-        return motor.input.buffered("jump", motor.config.jump.buffer_time)
+    def about_to_land(self, motor: Motor) -> bool:
+        fall, seconds = motor.config.fall, motor.config.jump.buffer_time
+        gain = 0 if self.active else fall.gravity * fall.multiplier * seconds / 2
+        drop = (gain - motor.vertical_speed) * seconds
+        return drop > 0 and motor.raycast(motor.position, (0, -1), drop) is not None

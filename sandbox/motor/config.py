@@ -89,6 +89,10 @@ class WalkConfig(Section):
     deceleration = _cap("Stopping or reversing on the ground.")
     air_acceleration = _cap("Any steering in the air. At 0 a jump is a commitment.")
     air_deceleration = _cap("A lower cap in the air with the stick let go. At 0 nothing drags.")
+    keep_floor_speed = param(
+        0.0, min=0, max=1,
+        help="Share of a moving floor's speed that lasts in the air. At 1, hops stay on a raft.",
+    )  # fmt: skip
     overspeed_deceleration = _cap(
         "Braking while faster than the target and not steering against it. Low keeps momentum."
     )

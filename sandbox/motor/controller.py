@@ -70,14 +70,16 @@ class Controller:
             core_walk(core, core.clock.dt)
 
     def gravity(self) -> Fall:
-        core, body = self.core, self.core.body_state
+        core, state, body = self.core, self.core.state, self.core.body_state
         if body.weightless:
             body.vertical = max(body.vertical, -body.rules.fall_limit)
+            has_launched = state.left_ground_at == core.clock.tick
+            state.weightless_launch = body.vertical if has_launched else None
             return NO_FALL
         # The ground bears its weight, unless a request such as a rope may take it off.
-        if body.grounded and body.vertical <= 0 and not core.state.requests:
-            return NO_FALL
-        return gravity(core)
+        is_borne = body.grounded and body.vertical <= 0 and not state.requests
+        fall, state.weightless_launch = NO_FALL if is_borne else gravity(core), None
+        return fall
 
     def move(self, fall: Fall) -> None:
         core, body = self.core, self.core.body_state
@@ -120,8 +122,8 @@ class Controller:
         state.traits = traits = self.hooks.traits()
         body.hugs_ground = traits.category is LocomotionCategory.GROUNDED
         body.weightless = traits.category not in FEELS_GRAVITY
-        if body.weightless:
-            state.launched_at = None
+        if body.weightless and state.left_ground_at != self.core.clock.tick:
+            state.launched_at, state.floor_velocity = None, (0.0, 0.0)  # The jump is over.
 
     # Between ticks
 
@@ -138,6 +140,7 @@ class Controller:
         state.pressed_at = state.watches = NOTHING
         state.facing, state.entered_at = facing, core.clock.tick
         state.stood_at, state.air_jumps_used, state.launched_at = None, 0, None
+        state.weightless_launch, state.floor_velocity = None, (0.0, 0.0)
         body.restore(type(body)(body.rules))
         core.mover.collider.set_size(body.rules.width, body.rules.height)
         core.mover.place(*position)

@@ -1,5 +1,7 @@
 """Gravity, and the ways in which the jump button shapes an arc."""
 
+from pymunk import Vec2d
+
 from sandbox.motor.config import FallConfig
 from sandbox.motor.core import MotorCore
 from sandbox.physics.rules import NO_FALL, Fall
@@ -7,49 +9,91 @@ from sandbox.physics.rules import NO_FALL, Fall
 
 def gravity(core: MotorCore) -> Fall:
     """Return what gravity adds on this tick, to the height and to the vertical speed."""
-    state, body, config, clock = (
-        core.state,
-        core.body_state,
-        core.settings.in_force.config,
-        core.clock,
-    )
-    if body.rules.kind == "unassisted" and body.side_view:  # Pymunk makes it fall.
-        if state.launched_at is not None and not core.input.held("jump"):
-            body.vertical = min(body.vertical, config.jump.release_speed)
-        return NO_FALL
-    limit = min(config.fall.max_speed, body.rules.fall_limit)
-    if state.launched_at is None:
-        return free_fall(body.vertical, clock.dt, config.fall, limit)
+    state, body, dt = core.state, core.body_state, core.clock.dt
+    if state.weightless_launch != body.vertical:
+        return _fall(core, body.vertical, core.clock.tick)
+    # A mode with no gravity launched the body on the last tick, and has now let go. That tick
+    # was part of the arc, so its gravity is made up. Otherwise a low tick rate would leap higher.
+    if _falls_by_pymunk(core):
+        gain = core.world.coupling.gravity.y * dt
+        return Fall(gain * dt * 1.5, gain)
+    missed = _fall(core, body.vertical, core.clock.tick - 1)
+    dy, dv = _fall(core, body.vertical + missed.gravity_dv, core.clock.tick)
+    return Fall(missed.gravity_dy + missed.gravity_dv * dt + dy, missed.gravity_dv + dv)
 
-    held, age = core.input.held("jump"), clock.tick - state.launched_at
+
+def _fall(core: MotorCore, speed: float, tick: int) -> Fall:
+    state, rules, clock = core.state, core.body_state.rules, core.clock
+    config = core.settings.in_force.config
+    if _falls_by_pymunk(core):
+        is_cut = state.launched_at is not None and not core.input.held("jump")
+        cut = min(config.jump.release_speed - speed, 0.0) if is_cut else 0.0
+        return Fall(cut * clock.dt, cut)
+
+    limit = min(config.fall.max_speed, rules.fall_limit)
+    if (rules.rope or rules.tow) and _swings(core):
+        # Gravity that is stronger down than up would add energy to every swing.
+        return free_fall(speed, clock.dt, config.fall, limit, falling=1)
+    if state.launched_at is None:
+        return free_fall(speed, clock.dt, config.fall, limit)
+
+    held, age = core.input.held("jump"), tick - state.launched_at
     state.let_go = state.let_go or (not held and age > 0)
-    if body.vertical > 0 and not state.let_go and age < clock.ticks(config.jump.hold_time):
-        return NO_FALL
+    if speed > 0 and not state.let_go and (left := _hold_time(core) - age * clock.dt) > 1e-9:
+        if left > clock.dt - 1e-9:
+            return NO_FALL
+        return free_fall(speed, clock.dt - left, config.fall, limit, hangs=True)
     if held:
-        return free_fall(body.vertical, clock.dt, config.fall, limit, hangs=True)
-    cut = min(config.jump.release_speed - body.vertical, 0.0)
-    dy, dv = free_fall(
-        body.vertical + cut, clock.dt, config.fall, limit, config.jump.release_gravity
-    )
+        return free_fall(speed, clock.dt, config.fall, limit, hangs=True)
+    cut = min(config.jump.release_speed - speed, 0.0)
+    dy, dv = free_fall(speed + cut, clock.dt, config.fall, limit, config.jump.release_gravity)
     return Fall(dy + cut * clock.dt, dv + cut)
 
 
+def _hold_time(core: MotorCore) -> float:
+    """Core jump holds for whole ticks, and chooses its speed to suit. A module's speed is fixed."""
+    seconds, clock = core.config.jump.hold_time, core.clock
+    return clock.ticks(seconds) * clock.dt if core.state.is_core_jump else seconds
+
+
+def _falls_by_pymunk(core: MotorCore) -> bool:
+    return core.body_state.rules.kind == "unassisted" and core.body_state.side_view
+
+
+def _swings(core: MotorCore) -> bool:
+    """Say whether the body is on a rope. A jump keeps its shape until the rope first pulls."""
+    body, rope = core.body_state, core.body_state.rules.rope or core.body_state.rules.tow
+    if not (rope and rope.is_tied and body.side_view):
+        return False
+    if rope.is_pulling(Vec2d(*body.center), Vec2d(*body.world_velocity()), core.clock.dt):
+        core.state.launched_at = None
+    return core.state.launched_at is None
+
+
 def free_fall(
-    speed: float, dt: float, fall: FallConfig, limit: float, rising: float = 1, hangs: bool = False
+    speed: float,
+    dt: float,
+    fall: FallConfig,
+    limit: float,
+    rising: float = 1,
+    hangs: bool = False,
+    falling: float | None = None,
 ) -> Fall:
     """Return what gravity adds in `dt`, to the height and to the vertical speed.
 
     Gravity changes at certain speeds. Each stretch between them is an exact parabola, so the
-    tick rate makes no difference. `rising` multiplies it on the way up.
+    tick rate makes no difference. `rising` multiplies it on the way up, and `falling` takes the
+    place of `fall.multiplier` on the way down.
 
     >>> from sandbox import Config
     >>> free_fall(10.0, 0.5, Config({}).fall, limit=40)
     Fall(gravity_dy=-3.125, gravity_dv=-12.5)
     """
     apex = fall.apex_speed if hangs else 0.0
+    falling = fall.multiplier if falling is None else falling
     start, height, left = speed, 0.0, dt
     while speed > -limit:
-        gravity = fall.gravity * (rising if speed > 0 else fall.multiplier)
+        gravity = fall.gravity * (rising if speed > 0 else falling)
         until = apex if speed > apex else -limit
         if -apex < speed <= apex:
             gravity, until = gravity * fall.apex_gravity, 0.0 if speed > 0 else max(-apex, -limit)

@@ -41,6 +41,7 @@ def core_jump(core: MotorCore) -> None:
     body.vx += wish_x * jump.forward_boost
     body.vy += wish_y * jump.forward_boost
     launch(core, speed, shaped=True)
+    state.is_core_jump = True
     core.emit("jump", footing)
 
 
@@ -49,6 +50,7 @@ def launch(core: MotorCore, speed: float, shaped: bool) -> None:
     core.body_state.vertical = speed
     core.body_state.leave_ground()
     _spend_press(core)
+    core.state.left_ground_at, core.state.is_core_jump = core.clock.tick, False
     core.state.launched_at, core.state.let_go = core.clock.tick if shaped else None, False
 
 
@@ -56,6 +58,7 @@ def refresh_jumps(core: MotorCore) -> None:
     """Standing gives back the air jumps, and starts coyote time again."""
     state = core.state
     state.stood_at, state.air_jumps_used, state.launched_at = core.clock.tick, 0, None
+    state.floor_velocity = core.body_state.ground_velocity()
 
 
 def _spend_press(core: MotorCore) -> None:

@@ -294,6 +294,7 @@ class Motor:
         mover.place(*finite_pair(position, "a teleport's position"))
         if not self.grounded:
             self._core.state.stood_at = None
+        self._core.state.floor_velocity = 0.0, 0.0
 
     def rumble(self, strength: float, seconds: float) -> None:
         self._act()

@@ -62,7 +62,11 @@ class ControllerState(Record):
     stood_at: int | None = None  # The last tick on the ground, until a jump spends it.
     air_jumps_used: int = 0
     launched_at: int | None = None  # When an arc began that the button still shapes.
+    is_core_jump: bool = False
     let_go: bool = False
+    left_ground_at: int | None = None  # The tick of the last launch, shaped or not.
+    weightless_launch: float | None = None  # Its speed, if that was the last tick's, in no gravity.
+    floor_velocity: Point = (0.0, 0.0)  # Of the ground that it last stood on.
 
     # What the last tick reported, and what this one has so far.
     watches: Mapping[str, Any] = NOTHING

@@ -33,6 +33,11 @@ class Timer:
         return self._clock is not None and self._clock.tick < self._span[1]
 
     @property
+    def duration(self) -> float:
+        """The seconds that it was started with, as they came out in whole ticks."""
+        return (self._span[1] - self._span[0]) * self._clock.dt if self._clock else 0.0
+
+    @property
     def progress(self) -> float:
         """From 0 when started to 1 when it is not running."""
         if self._clock is None or not self.running:

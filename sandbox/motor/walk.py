@@ -2,6 +2,8 @@
 
 from math import hypot, inf
 
+from pymunk import Vec2d
+
 from sandbox.levels.model import Point
 from sandbox.motor.config import WalkConfig
 from sandbox.motor.core import MotorCore
@@ -20,7 +22,9 @@ def core_walk(core: MotorCore, dt: float) -> None:
 
     # Cover accel_lerp of the way there, within the acceleration caps.
     velocity = body.vx, body.vy
-    if velocity != target:
+    if walk.keep_floor_speed and not body.grounded and core.state.floor_velocity != (0, 0):
+        _steer_over_floor(core, target, dt)
+    elif velocity != target:
         friction = body.ground_friction() if body.grounded else None
         body.vx, body.vy = steer(velocity, target, walk, friction, dt)
     if walk.slope_pull and body.vx and body.grounded and (ground := core.senses.ground):
@@ -30,6 +34,20 @@ def core_walk(core: MotorCore, dt: float) -> None:
         core.face(*core.input.aim)
     elif (wish_x, wish_y) != core.state.facing:
         core.face(wish_x, wish_y)
+
+
+def _steer_over_floor(core: MotorCore, target: Point, dt: float) -> None:
+    """Steer in the air as someone on the moving floor that was left would see it."""
+    body, walk, wall = core.body_state, core.config.walk, core.senses.wall_and_ceiling[0]
+    floor = Vec2d(*core.state.floor_velocity)
+    if wall and (floor - wall.velocity).dot(wall.normal) < -1e-6:
+        floor -= floor.projection(wall.normal)  # What a wall has stopped must not start again.
+    if body.rules.rope or body.rules.tow:
+        floor = Vec2d.zero()
+    core.state.floor_velocity = floor
+    kept = Vec2d(floor.x, 0.0 if body.side_view else floor.y) * walk.keep_floor_speed
+    body.vx, body.vy = kept + steer((body.vx - kept.x, body.vy - kept.y), target, walk, None, dt)
+    core.state.target = kept + target
 
 
 def smoothing(accel_lerp: float, dt: float) -> float:

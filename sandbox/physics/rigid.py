@@ -12,7 +12,7 @@ from sandbox.physics.hull import Hit, hulls_of
 from sandbox.physics.mover import MOST_STRIDES, BlockedMove, Mover
 from sandbox.physics.proxy import Meetings, ProxyBody
 from sandbox.physics.riding import is_near_movement, note_rammers, yield_to_platforms, yield_to_prop
-from sandbox.physics.rules import BodyKind, Fall
+from sandbox.physics.rules import NO_FALL, BodyKind, Fall
 from sandbox.physics.shapes import SLOWEST_BOUNCE, SOLVER_SLOP
 from sandbox.physics.state import Footing
 from sandbox.physics.things import Thing, ThingId
@@ -43,6 +43,9 @@ class RigidBody:
         mover, state, dt = self._mover, self._state, self._mover.dt
         mover.begin_move()
         legs.brace(state, dt)
+        # From the side Pymunk does the falling, and `fall` is only what the jump adds to it.
+        extra_dy, extra_dv = fall if state.side_view else NO_FALL
+        state.vertical += extra_dv
         wanted = Vec2d(*state.world_velocity())
         if state.side_view and state.vertical > 0:
             state.leave_ground()
@@ -51,6 +54,7 @@ class RigidBody:
         resting_on = self._one_ways_below()
 
         velocity, move, weight = self._flight(wanted)
+        move += (0.0, extra_dy - extra_dv * dt)
         blocked = self._turn_and_sweep(move) if state.rules.rotates else self._sweep(move, dt)
         if not state.side_view:
             mover.settle_height(fall)

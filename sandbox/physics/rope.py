@@ -13,6 +13,15 @@ class Rope(NamedTuple):
     anchor: Anchor | Vec2d
     length: float
 
+    @property
+    def is_tied(self) -> bool:
+        """False once the thing that it was tied to is gone."""
+        return not isinstance(self.anchor, Anchor) or bool(self.anchor)
+
+    def is_pulling(self, center: Vec2d, velocity: Vec2d, dt: float) -> bool:
+        """Say whether a body that went straight on would be at the rope's end, or past it."""
+        return (center + velocity * dt).get_distance(Vec2d(*self.anchor)) >= self.length
+
     def restrain(
         self, center: Vec2d, move: Vec2d, velocity: Vec2d, dt: float
     ) -> tuple[Vec2d, Vec2d] | None:
@@ -21,11 +30,10 @@ class Rope(NamedTuple):
         Pulling along the rope as it lay at the start of the tick keeps a swing's energy.
         Pulling towards where the body ends up would lose some on every tick.
         """
-        anchor, anchor_velocity = Vec2d(*self.anchor), Vec2d.zero()
-        if isinstance(self.anchor, Anchor):
-            if not self.anchor:
-                return None
-            anchor_velocity = self.anchor.velocity
+        if not self.is_tied:
+            return None
+        anchor = Vec2d(*self.anchor)
+        anchor_velocity = self.anchor.velocity if isinstance(self.anchor, Anchor) else Vec2d.zero()
         outward, distance = (center - anchor).normalized_and_length()
         next_anchor = anchor + anchor_velocity * dt
         free_end = center + move - next_anchor

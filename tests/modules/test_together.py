@@ -11,7 +11,7 @@ from sandbox import Command, Simulation
 from sandbox.simulation.session import Session
 from sandbox.workspace.folder import create_workspace
 
-from support.rig import CHECKOUT
+from support.rig import CHECKOUT, random_input
 
 FILES = sorted((CHECKOUT / "modules").glob("*.py"))
 NAMES = [path.stem for path in FILES]
@@ -46,15 +46,6 @@ def test_deleting_any_file_leaves_the_rest_working(tmp_path):
             sim.step(Command((1 if tick < 50 else -1, 0), {"jump"} if tick > 55 else ()))
         assert not sim.problems and sim.players[0].position.y > 1
         aside.rename(path)
-
-
-def random_input(random, actions):
-    while True:
-        move = random.choice([-1, 0, 1, 1]), random.choice([-1, 0, 0, 0, 1])
-        held = [
-            action for action in actions if random.random() < (0.35 if action == "jump" else 0.1)
-        ]
-        yield from [Command(move, held)] * random.randint(6, 40)
 
 
 def play_every_station(level, body, seed, car):

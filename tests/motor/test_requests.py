@@ -5,7 +5,7 @@ import math
 import pytest
 from pytest import approx
 
-from support.rig import FLOOR, apex, modifier_text, module_text, prop, respawned, solid, zone
+from support.rig import FLOOR, apex, modifier_text, module_text, peaks, prop, respawned, solid, zone
 
 
 def on(button, code, priority=0):
@@ -264,3 +264,55 @@ def test_a_whole_parameter_is_always_an_int(rig):
     assert repr(run.motor.module("many").count) == "4"
     with pytest.raises(ValueError, match="whole number"):
         run.simulation.set("many.count", 2.5)
+
+
+SHAPED = {"fall.multiplier": 2, "fall.apex_speed": 3, "fall.apex_gravity": 0.4}
+SHAPED |= {"jump.release_gravity": 3, "jump.hold_time": 0.2, "jump.release_speed": 2}
+
+
+@pytest.mark.parametrize("button", ["", "jump"])
+@pytest.mark.parametrize("slack", [0, 1])
+def test_anyones_tether_swings_with_plain_gravity_whatever_shapes_the_jump(stage, button, slack):
+    rope = module_text(f"""
+        category = LocomotionCategory.AIRBORNE
+        def wants_control(self, motor): return True
+        def enter(self, motor): motor.launch(0, shaped={not slack})
+        def tick(self, motor, dt): motor.tether((0, 9.9), {5 + slack})
+    """)
+    run = stage(FLOOR, spawn=(4, 6), modules={"rope": rope}, tune=SHAPED)
+    heights = peaks(run.play(f"900 {button}"))
+    assert len(heights) > 8 and heights == approx([heights[0]] * len(heights), abs=0.01)
+    assert heights[0] < 6 if slack else heights[0] == approx(6, abs=0.01)
+
+
+def test_a_slack_leash_leaves_a_jump_its_shape(stage):
+    leash = modifier_text("def update(self, motor, dt): motor.tether((0, 0), 9)")
+    free, tied = (
+        stage(FLOOR, modules=m, tune=SHAPED).play("70 jump") for m in ({}, {"leash": leash})
+    )
+    assert [row.y for row in tied] == [row.y for row in free]
+
+
+@pytest.mark.parametrize("rate", [30, 240])
+@pytest.mark.parametrize("assisted", [True, False])
+@pytest.mark.parametrize("view", ["side", "top-down"])
+@pytest.mark.parametrize("category", ["SWIMMING", "CLIMBING", "FLYING", "AIRBORNE"])
+def test_a_launch_is_as_high_from_any_mode(rig, category, view, assisted, rate):
+    leap = module_text(f"""
+        category = LocomotionCategory.{category}
+        def wants_control(self, motor): return motor.input.pressed("leap")
+        def tick(self, motor, dt): motor.launch(10)
+    """)
+    things, tune = [FLOOR] * (view == "side"), {"body.assisted": assisted}
+    run = rig(*things, view=view, body="dynamic", modules={"leap": leap}, tune=tune, rate=rate)
+    assert apex(run.play(f"{rate} leap"), "y" if things else "z") == approx(2, rel=0.002)
+
+
+def test_a_weightless_mode_that_keeps_control_keeps_its_launch_speed(stage):
+    rocket = module_text("""
+        category = LocomotionCategory.FLYING
+        def wants_control(self, motor): return True
+        def enter(self, motor): motor.launch(10)
+        def tick(self, motor, dt): pass
+    """)
+    assert stage(FLOOR, modules={"rocket": rocket}).play("60")[-1].y == approx(10)

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import tomlkit
 
-from sandbox import Rehearsal
+from sandbox import Command, Rehearsal
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 SCENARIO = {"walk.speed": 6, "walk.air_control": 1}
@@ -119,3 +119,17 @@ def respawned(rows, spawn=(0, 0)):
     """Say whether any tick ended back at the spawn, from somewhere else."""
     away = [math.dist((row.x, row.y), spawn) for row in rows]
     return any(before > 0.3 and after < 1e-6 for before, after in pairwise(away))
+
+
+def peaks(rows):
+    """Return the height of each top of the path."""
+    return [b.y for a, b, c in zip(rows, rows[1:], rows[2:], strict=False) if a.y < b.y >= c.y]
+
+
+def random_input(random, actions):
+    while True:
+        move = random.choice([-1, 0, 1, 1]), random.choice([-1, 0, 0, 0, 1])
+        held = [
+            action for action in actions if random.random() < (0.35 if action == "jump" else 0.1)
+        ]
+        yield from [Command(move, held)] * random.randint(6, 40)
