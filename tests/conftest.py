@@ -1,8 +1,20 @@
+import os
 from itertools import count
 
 import pytest
 
 from support.rig import Rig
+
+# The tests' pads are virtual. Windows' own drivers would add whatever is plugged in, and under
+# Wine they crash when SDL is started and stopped hundreds of times.
+for driver in (
+    "XINPUT_ENABLED",
+    "DIRECTINPUT_ENABLED",
+    "JOYSTICK_WGI",
+    "JOYSTICK_RAWINPUT",
+    "JOYSTICK_HIDAPI",
+):
+    os.environ[f"SDL_{driver}"] = "0"
 
 
 @pytest.fixture(params=["kinematic", "dynamic"])

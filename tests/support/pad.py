@@ -1,6 +1,7 @@
 """A gamepad that exists only inside SDL, which treats it exactly as it does a real one."""
 
 import ctypes
+import sys
 from ctypes import c_char_p, c_int, c_uint16, c_uint32, c_void_p
 
 import pygame
@@ -9,6 +10,12 @@ from sandbox.workspace.bindings import PAD_BUTTONS
 
 AXES = ("leftx", "lefty", "rightx", "righty", "lefttrigger", "righttrigger")
 _OnRumble = ctypes.CFUNCTYPE(c_int, c_void_p, c_uint16, c_uint16)
+
+
+def sdl_library():
+    """Return the very SDL that pygame has loaded."""
+    # Windows finds a loaded library by its name. Elsewhere, pygame's own extension leads to it.
+    return ctypes.CDLL("SDL2.dll" if sys.platform == "win32" else pygame.base.__file__)
 
 
 class _Description(ctypes.Structure):
@@ -33,8 +40,7 @@ class VirtualPad:
     plugged_in = []  # SDL keeps a pointer to each one's callback.
 
     def __init__(self, name="Virtual Pad", known=True, vendor=0, product=0):
-        # Through one of pygame's own extensions, so that it is the SDL that pygame loaded.
-        self._sdl = sdl = ctypes.CDLL(pygame.base.__file__)
+        self._sdl = sdl = sdl_library()
         sdl.SDL_JoystickOpen.restype = c_void_p
         self.rumbles = []
         self._description = _Description(

@@ -14,7 +14,8 @@ def environment(**changes):
     """Return this environment with no display, unless `changes` gives it one."""
     hidden = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER", "XDG_RUNTIME_DIR")
     hidden += ("PYTHONDONTWRITEBYTECODE",)  # Or every run would compile the whole program.
-    return {key: value for key, value in os.environ.items() if key not in hidden} | changes
+    kept = {key: value for key, value in os.environ.items() if key not in hidden}
+    return kept | {"PYTHONIOENCODING": "utf-8"} | changes  # Windows would use its code page.
 
 
 def sandbox(*arguments, cwd, stdin="", **variables):

@@ -10,6 +10,7 @@ from types import SimpleNamespace
 import tomlkit
 
 from sandbox import Command, Rehearsal
+from sandbox.simulation.replay import Replay
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 SCENARIO = {"walk.speed": 6, "walk.air_control": 1}
@@ -133,3 +134,10 @@ def random_input(random, actions):
             action for action in actions if random.random() < (0.35 if action == "jump" else 0.1)
         ]
         yield from [Command(move, held)] * random.randint(6, 40)
+
+
+def parting(recording, workspace):
+    """Play a recording again, and return the account of where it differs; "" if nowhere."""
+    again = Replay(recording, workspace)
+    list(again.verify())
+    return str(again.parting or "")
