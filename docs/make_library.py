@@ -39,7 +39,9 @@ def _section(name: str, cls: type[Module]) -> Iterator[str]:
         span = ", ".join(map(str, declared.choices))
         if declared.is_number:
             span = f"{declared.min:g} to {declared.max:g} {declared.unit}".strip()
-        yield f"| `{key}` | {describe(declared.default)} | {span} | {declared.help} |"
+        default = declared.default
+        shown = describe(round(default, 4) if isinstance(default, float) else default)
+        yield f"| `{key}` | {shown} | {span} | {declared.help} |"
     yield ""
 
 

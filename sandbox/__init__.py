@@ -26,7 +26,7 @@ from sandbox.simulation.rehearsal import Moment, Rehearsal, Take
 from sandbox.simulation.simulation import Simulation
 from sandbox.simulation.stage import Snapshot
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Anchor",

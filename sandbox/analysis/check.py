@@ -1,6 +1,6 @@
 """Loads everything in a workspace, gives each module some exercise, and lists what is wrong."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -39,11 +39,13 @@ class Findings:
     counts: dict[str, int] = field(default_factory=dict)
 
 
-def check_workspace(workspace: Workspace) -> Findings:
+def check_workspace(workspace: Workspace, check_key: Callable[[str], object] = str) -> Findings:
+    """`check_key` raises ValueError for a name that is no key's. Only SDL knows them all."""
     library = Library(workspace.modules)
     controls = Controls(workspace.controls, library)
     found = Findings(library.problems, warnings=[*library.warnings, *controls.warnings])
     found.file_problems += [controls.problem] if controls.problem else []
+    _check_keys(library, controls, check_key, found)
     characters, levels = workspace.listing("character"), workspace.listing("level")
     found.counts = {
         "module": len(library.modules),
@@ -51,7 +53,10 @@ def check_workspace(workspace: Workspace) -> Findings:
         "level": len(levels),
     }
     for path in characters.values():
-        _check_character(path, library, found)
+        _check_character(path, library, controls, found)
+    _check_clashes(
+        {n for n, cls in library.classes.items() if cls.enabled}, library, controls, found
+    )
     yards = [replace(parse_level(_YARD), view=view) for view in View]
     courses = [(yard, [yard.spawn, (6.5, 6.0), (9.3, 3.5), (-11.6, 9.0)]) for yard in yards]
     visited: set[object] = set()
@@ -85,7 +90,31 @@ def check_workspace(workspace: Workspace) -> Findings:
     return found
 
 
-def _check_character(path: Path, library: Library, found: Findings) -> None:
+def _check_keys(
+    library: Library, controls: Controls, check_key: Callable[[str], object], found: Findings
+) -> None:
+    def faults(keys: dict[str, str | None], path: Path | None) -> Iterator[Problem]:
+        for action, key in keys.items():
+            try:
+                if key:
+                    check_key(key)
+            except ValueError as error:
+                yield Problem(f"{action}: {error}", path)
+
+    for name, cls in library.classes.items():
+        keys = {action: binding.key for action, binding in cls.actions.items()}
+        found.module_problems += faults(keys, library.modules[name].path)
+    saved = {action: entry.get("key") for action, entry in controls.rebound.items()}
+    found.file_problems += faults(saved, controls.path)
+
+
+def _check_clashes(
+    enabled: set[str], library: Library, controls: Controls, found: Findings
+) -> None:
+    found.warnings += [*library.shared_animator_ids(enabled), *controls.clash_warnings(enabled)]
+
+
+def _check_character(path: Path, library: Library, controls: Controls, found: Findings) -> None:
     try:
         character = Character(path, library)
     except SandboxError as error:
@@ -94,6 +123,7 @@ def _check_character(path: Path, library: Library, found: Findings) -> None:
     found.warnings += character.warnings
     for view in View:
         player = _stage(Level(view), library, character.values).players[0]
+        _check_clashes(player.enabled, library, controls, found)
         # A need that is missing altogether is reported once, not for every character.
         found.warnings += [
             f"{path.name}: {n}" for n in player.missing_needs if "is missing" not in n

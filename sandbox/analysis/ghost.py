@@ -8,9 +8,9 @@ from sandbox.analysis.scratch import ScratchSimulation
 from sandbox.files.toml import describe
 from sandbox.motor.config import Tuning
 from sandbox.simulation.acts import EDITS, perform
+from sandbox.simulation.differences import changed_files, difference
 from sandbox.simulation.player import Player
 from sandbox.simulation.readout import Outcome
-from sandbox.simulation.replaying import changed_files, difference
 from sandbox.simulation.session import Session
 from sandbox.simulation.stage import Stage
 from sandbox.simulation.timeline import Frame

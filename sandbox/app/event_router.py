@@ -7,7 +7,8 @@ import pygame
 from sandbox.app.choices import Action, menu_choices
 from sandbox.app.commands import Commands, complain
 from sandbox.app.input.devices import Devices
-from sandbox.app.input.pad_events import PAD_DOWN, PAD_UNPLUGGED, PAD_UP, key_name
+from sandbox.app.input.keyboard import is_chord, place_pressed
+from sandbox.app.input.pad_events import PAD_DOWN, PAD_UNPLUGGED, PAD_UP
 from sandbox.app.input.pads import Pad
 from sandbox.app.input.seating import seat_pad
 from sandbox.app.panels.controls_sheet import ControlsSheet
@@ -18,8 +19,8 @@ from sandbox.files.problems import SandboxError
 from sandbox.simulation.session import Session
 
 _SCRUBS = {
-    pygame.K_COMMA: -1, "dpleft": -1, "lefttrigger": -1,
-    pygame.K_PERIOD: 1, "dpright": 1, "righttrigger": 1,
+    ",": -1, "dpleft": -1, "lefttrigger": -1,
+    ".": 1, "dpright": 1, "righttrigger": 1,
 }  # fmt: skip
 _NOTES = (
     "Down with jump drops through. The mouse or the right stick aims. A click teleports.",
@@ -43,7 +44,7 @@ class EventRouter:
         self._commands = commands
         self._screen = screen
         self._playback = playback
-        self._scrubbing_by: int | str | None = None
+        self._scrubbing_by: str | None = None  # A key's place, or a pad's control.
         self.choices = menu_choices(
             commands, screen, playback, self._open_controls, self.ask_to_quit
         )
@@ -52,13 +53,13 @@ class EventRouter:
             "y": playback.mark, "x": playback.toggle_loop,
             "leftshoulder": playback.change_speed, "rightshoulder": playback.next_rival,
         }  # fmt: skip
-        self._chords: dict[int, Action] = {
-            pygame.K_s: commands.saving.save,
-            pygame.K_z: commands.undo,
-            pygame.K_q: self.ask_to_quit,
-            pygame.K_EQUALS: partial(screen.change_text_size, 1),
-            pygame.K_PLUS: partial(screen.change_text_size, 1),
-            pygame.K_MINUS: partial(screen.change_text_size, -1),
+        self._chords: dict[str, Action] = {
+            "s": commands.saving.save,
+            "z": commands.undo,
+            "q": self.ask_to_quit,
+            "=": partial(screen.change_text_size, 1),
+            "+": partial(screen.change_text_size, 1),
+            "-": partial(screen.change_text_size, -1),
         }
 
     def handle(self, event: pygame.Event) -> None:
@@ -102,14 +103,14 @@ class EventRouter:
             self._do(act)
 
     def _chord(self, event: pygame.Event) -> Action | None:
-        if event.type != pygame.KEYDOWN or not event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META):
+        if not is_chord(event):
             return None
         # Ctrl can be an action's key, and then Ctrl with S is play, not Save.
-        ctrl = pygame.K_LCTRL if event.mod & pygame.KMOD_LCTRL else pygame.K_RCTRL
-        is_play = (
-            all(map(self._devices.uses, (ctrl, event.key))) and not self._screen.tuning.is_open
-        )
-        return None if is_play else self._chords.get(event.key)
+        keys = "left ctrl" if event.mod & pygame.KMOD_LCTRL else "right ctrl", place_pressed(event)
+        if all(map(self._devices.uses_key, keys)) and not self._screen.tuning.is_open:
+            return None
+        names = self._devices.keyboard.shortcuts_of(event)
+        return next((self._chords[name] for name in names if name in self._chords), None)
 
     def _may_steer(self, event: pygame.Event) -> bool:
         """Menus and panels are about the followed player, so no one else's pad works them."""
@@ -117,7 +118,7 @@ class EventRouter:
         return owner is None or getattr(event, "pad", owner) is owner or event.pad.player is None
 
     def _shortcut(self, event: pygame.Event) -> Action | None:
-        if event.type == pygame.KEYDOWN and not self._devices.uses(event.key):
+        if event.type == pygame.KEYDOWN and not self._devices.uses_key(place_pressed(event)):
             return self._key_shortcut(event)
         if event.type == PAD_DOWN:
             return self._pad_shortcut(event.pad, event.control)
@@ -128,29 +129,32 @@ class EventRouter:
         return None
 
     def _key_shortcut(self, event: pygame.Event) -> Action | None:
-        if event.key in (pygame.K_h, pygame.K_F1, pygame.K_ESCAPE):
-            return self._open_menu
-        if event.key in _SCRUBS:
-            return partial(self._scrub, event.key)
-        name = key_name(event)
-        return next((c.act for column in self.choices for c in column if name in c.keys), None)
+        for name in self._devices.keyboard.shortcuts_of(event):
+            if name in ("h", "f1", "escape"):
+                return self._open_menu
+            if name in _SCRUBS:
+                return partial(self._scrub, place_pressed(event), _SCRUBS[name])
+            for choice in (c for column in self.choices for c in column if name in c.keys):
+                return choice.act
+        return None
 
     def _pad_shortcut(self, pad: Pad, control: str) -> Action | None:
         paused = self._playback.paused
         if control == "start":
             return partial(self._open_menu, pad.player)
-        if control == "back" and (paused or not self._devices.uses("back")):
+        if control == "back" and (paused or not self._devices.uses_button("back")):
             return self._playback.toggle_pause
         if paused and control in _SCRUBS:
-            return partial(self._scrub, control)
+            return partial(self._scrub, control, _SCRUBS[control])
         return self._paused_buttons.get(control) if paused else None
 
-    def _scrub(self, control: int | str) -> None:
+    def _scrub(self, control: str, way: int) -> None:
         self._scrubbing_by = control
-        self._playback.hold(_SCRUBS[control])
+        self._playback.hold(way)
 
     def _stop_scrubbing(self, event: pygame.Event) -> None:
-        released = getattr(event, "key", None) or getattr(event, "control", self._scrubbing_by)
+        is_key = event.type == pygame.KEYUP
+        released = place_pressed(event) if is_key else getattr(event, "control", self._scrubbing_by)
         if released == self._scrubbing_by:
             self._playback.hold(0)
 

@@ -11,7 +11,6 @@ from sandbox.files.text import write_atomically
 from sandbox.overlay import theme
 
 FRAME_SECONDS = 0.05
-MAX_SECONDS = 60  # Every frame is held in memory until the end.
 _SIZE = 854, 480
 
 

@@ -10,6 +10,7 @@ from sandbox.analysis.unobserved import unobserved, work_until
 from sandbox.files.problems import SandboxError
 from sandbox.motor.config import Tuning, other_body
 from sandbox.simulation.player import Player
+from sandbox.simulation.replay import Parting
 from sandbox.simulation.session import Session
 from sandbox.simulation.timeline import Timeline
 from sandbox.workspace.character import Character
@@ -27,6 +28,7 @@ class Playback:
         self.speed = 1.0
         self.stretch: Stretch | None = None
         self.ghost: Ghost | None = None
+        self.parting: Parting | None = None  # From a recording that is being shown.
         self.rival = _MY_EDITS  # What the ghost plays as.
         self.mark_start: int | None = None
         self.steps_wanted = 0  # New ticks to run while paused.

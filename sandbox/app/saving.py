@@ -5,8 +5,8 @@ import time
 from pathlib import Path
 
 from sandbox.files.problems import SandboxError, short_path
-from sandbox.files.text import unused_path, write_atomically
-from sandbox.simulation.recording import Recorder
+from sandbox.files.text import refuse_reserved, unused_path, write_atomically
+from sandbox.simulation.recorder import Recorder
 from sandbox.simulation.session import Session
 from sandbox.workspace.character import Character
 from sandbox.workspace.controls import Controls
@@ -45,6 +45,7 @@ class Saving:
             or any(c in '/\\:*?"<>|' or not c.isprintable() for c in name)
         ):
             raise SandboxError(f"{name!r} cannot name a character")
+        refuse_reserved(name, "a character")
         path = self._character_folder() / f"{name}.toml"
         if path.exists() and path != self._session.character.path:
             raise SandboxError(f"{path.name} exists already; choose another name")

@@ -1,9 +1,9 @@
 """The window's loop: take in events and saves, run the ticks that are due, and draw."""
 
 import sys
-import tempfile
 import time
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import IO, Self, TextIO
 
@@ -18,7 +18,9 @@ from sandbox.motor.command import Command
 from sandbox.overlay.canvas import canvas_on
 from sandbox.simulation.acts import EDITS
 from sandbox.simulation.level_rules import news_of
-from sandbox.simulation.recording import Recorder, Step
+from sandbox.simulation.recorder import Recorder
+from sandbox.simulation.recording import Step
+from sandbox.simulation.replay import Replay
 from sandbox.simulation.reporter import Reporter
 from sandbox.simulation.session import Session
 from sandbox.simulation.timeline import Timeline
@@ -36,21 +38,23 @@ class Window:
         script: Iterable[Step] = (),
         trace: TextIO | None = None,
         record: IO[bytes] | None = None,
+        replay: Replay | None = None,
     ) -> None:
+        """With a `replay`, the session and the script are its own."""
         display.open_display()
         self.session = session
         self.devices = Devices(session.controls, session.workspace.folder)
         commands = Commands(session)
-        # Play is always spooled to a file, so that a key can save it all at no cost in memory.
-        self._record = record or tempfile.TemporaryFile()  # noqa: SIM115
-        self.playback = Playback(session, Timeline(session, Recorder(session, self._record)))
+        self._recorder = Recorder(session, record)  # Always, so that one key can save all play.
+        self.playback = Playback(session, Timeline(session, self._recorder))
         self.screen = Screen(session, self.devices, commands, self.playback)
         self.router = EventRouter(session, self.devices, commands, self.screen, self.playback)
         self.pause_at: int | None = None
+        self._replay = replay
         self._script = iter(script)
-        self._script_tick = 0
+        self._script_tick = self._script_end = 0
         self._trace = trace
-        self._watcher = Watcher(session.folders)
+        self._watcher = Watcher(session.folders, trees=[session.workspace.modules])
         self._reporter = Reporter()
         self._gc_scheduler = GcScheduler()
         self._ticks_owed = self._notices_due = self._drawing_took = 0.0
@@ -69,7 +73,7 @@ class Window:
                     print(f"not saved in {character.name}: {key} = {value}", file=sys.stderr)
         self._gc_scheduler.close()
         self._watcher.close()
-        self._record.close()
+        self._recorder.close()
         self.devices.close()
         display.close_display()
 
@@ -85,6 +89,7 @@ class Window:
         clock, playback, began = self.session.stage.clock, self.playback, time.perf_counter()
         for event in self.devices.events(dt):
             self.router.handle(event)
+        display.allow_typing(self.screen.tuning.is_typing)
         self._take_in_saves()
         if playback.paused:
             playback.advance(dt)
@@ -99,7 +104,7 @@ class Window:
                 playback.pause()
         least, most = (share * display.frame_seconds() for share in _GHOST_SHARE)
         playback.redraw_ghost(max(began + most - time.perf_counter() - self._drawing_took, least))
-        self._record.flush()
+        self._recorder.flush()
         if self._trace:
             self._trace.flush()
         self._notices_due -= dt
@@ -125,7 +130,8 @@ class Window:
             if act.kind not in EDITS:
                 screen.scene.notice_jump_cut()
         scripted = step.commands if step else ()
-        self.playback.timeline.step((*scripted, *self._commands()[len(scripted) :]))
+        commands = *scripted, *self._commands()[len(scripted) :]
+        self.playback.timeline.step(commands, then=partial(self._keep_to_recording, step))
         if self._trace:
             write_trace(stage, self._trace)
         if news := news_of(self.session.player.record.events):
@@ -135,11 +141,22 @@ class Window:
         for player in stage.playing:
             self.devices.rumble(player)
 
+    def _keep_to_recording(self, step: Step | None) -> None:
+        replay, playback = self._replay, self.playback
+        if replay and step:
+            replay.keep_to(step)
+            if replay.parting and not playback.parting:
+                playback.parting = replay.parting
+                print(replay.parting, file=sys.stderr)
+        elif playback.parting and playback.parting.tick >= self.session.stage.clock.tick:
+            playback.parting = None  # Someone has taken over from before it.
+
     def scripted_step(self) -> Step | None:
         """A script goes on only for as long as no one has gone back and taken over."""
         tick = self.session.stage.clock.tick
         step = next(self._script, None) if tick == self._script_tick else None
         self._script_tick = tick + 1 if step else -1
+        self._script_end = tick + 1 if step else min(self._script_end, tick)
         return step
 
     def _commands(self) -> list[Command]:
@@ -175,7 +192,11 @@ class Window:
         session, notices, self._notices_due = self.session, self.screen.notices, _NOTICE_INTERVAL
         notices.problems = [*session.problems, *filter(None, [session.controls.problem])]
         notices.warnings = [*session.warnings, *self.devices.warnings]
+        notices.warnings += self.playback.timeline.warnings
         self._reporter.report(notices.problems, notices.warnings)
+        tick, parting = session.stage.clock.tick, self.playback.parting
+        if self._replay and parting and parting.tick <= tick <= self._script_end:
+            notices.warnings.insert(0, self._replay.notice(parting))
 
     def save_screenshot(self, path: Path) -> None:
         self._gather_notices()

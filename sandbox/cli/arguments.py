@@ -1,5 +1,6 @@
 """The commands, and the flags that they share. The larger commands add their own."""
 
+import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,6 +17,7 @@ from sandbox.cli import (
     reporting,
     teaching,
 )
+from sandbox.files.text import user_path
 
 
 def parse_arguments(argv: Sequence[str]) -> Namespace:
@@ -44,7 +46,7 @@ def _commands() -> dict[str, tuple[Any, ...]]:
     text_size = _add_text_size_flag
     return {
         "play": (playing.play, "open the window", _add_simulation_flags, _add_window_flags),
-        "run": (playing.run, "simulate with no window", _add_simulation_flags),
+        "run": (playing.run, "simulate with no window", _add_simulation_flags, _add_run_flags),
         "init": (authoring.init, "make a workspace", _add_init_flags),
         "new": (authoring.new, "start a module", _add_new_flags, workspace),
         "check": (authoring.check, "load everything and report problems", workspace),
@@ -62,7 +64,9 @@ def _commands() -> dict[str, tuple[Any, ...]]:
 
 
 def _add_init_flags(parser: ArgumentParser) -> None:
-    parser.add_argument("folder", type=Path, metavar="DIR", help="existing files in it are kept")
+    parser.add_argument(
+        "folder", type=user_path, metavar="DIR", help="existing files in it are kept"
+    )
 
 
 def _add_new_flags(parser: ArgumentParser) -> None:
@@ -79,7 +83,7 @@ def _add_text_size_flag(parser: ArgumentParser) -> None:
 def _add_window_flags(parser: ArgumentParser) -> None:
     _add_text_size_flag(parser)
     parser.add_argument(
-        "--screenshot", type=Path, metavar="PNG", help="save the last frame on exit"
+        "--screenshot", type=user_path, metavar="PNG", help="save the last frame on exit"
     )
 
 
@@ -96,22 +100,38 @@ def _add_simulation_flags(parser: ArgumentParser) -> None:
     add("--character", default="default", help="a name or a path; default: default")
     add("--body", help="kinematic or dynamic")
     _add_tuning_flags(parser)
-    add("--record", type=Path, metavar="FILE", help="write a recording as it goes")
-    add("--inputs", type=Path, metavar="FILE", help="an input script to play")
+    add("--record", type=user_path, metavar="FILE", help="write a recording as it goes")
+    add("--inputs", type=user_path, metavar="FILE", help="an input script to play")
     add("--ticks", type=_whole, metavar="N", help="stop after this many")
-    add("--trace", metavar="FILE", help="write JSON Lines; - is standard output")
+    add(
+        "--trace",
+        type=os.path.expanduser,
+        metavar="FILE",
+        help="write JSON Lines; - is standard output",
+    )
+
+
+def _add_run_flags(parser: ArgumentParser) -> None:
+    parser.add_argument("--expect", choices=["goal"], help="status 1 unless it is reached")
 
 
 def _add_replay_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("recording", type=Path, metavar="FILE")
+    add("recording", type=user_path, metavar="FILE")
     _add_workspace_flag(parser)
     add("--verify", action="store_true", help="no window; status 1 if any tick differs")
-    add("--script", type=Path, metavar="FILE", help="write its input as a script")
-    add("--gif", type=Path, metavar="FILE", help="write it as an animation")
+    add("--character", help="play the same input as this one: a name or a path")
+    _add_set_flag(parser)
+    add("--script", type=user_path, metavar="FILE", help="write its input as a script")
+    add("--gif", type=user_path, metavar="FILE", help="write it as an animation")
     add("--start", type=_whole, default=0, metavar="TICK", help="where the GIF begins")
-    add("--ticks", type=_whole, metavar="N", help="stop after this many")
-    add("--trace", metavar="FILE", help="write JSON Lines; - is standard output")
+    add("--ticks", type=_whole, metavar="N", help="end at this tick")
+    add(
+        "--trace",
+        type=os.path.expanduser,
+        metavar="FILE",
+        help="write JSON Lines; - is standard output",
+    )
     _add_window_flags(parser)
 
 
@@ -125,7 +145,7 @@ def _add_measure_flags(parser: ArgumentParser) -> None:
     add("--json", action="store_true", help="print JSON")
     add(
         "--plot",
-        type=Path,
+        type=user_path,
         nargs="?",
         const=Path("feel.png"),
         metavar="PNG",
@@ -134,6 +154,11 @@ def _add_measure_flags(parser: ArgumentParser) -> None:
 
 
 def _add_tuning_flags(parser: ArgumentParser) -> None:
+    _add_set_flag(parser)
+    _add_tick_rate_flag(parser)
+
+
+def _add_set_flag(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add(
         "--set",
@@ -143,7 +168,6 @@ def _add_tuning_flags(parser: ArgumentParser) -> None:
         metavar="KEY=VALUE",
         help="as walk.speed=5; repeatable",
     )
-    _add_tick_rate_flag(parser)
 
 
 def _add_tick_rate_flag(parser: ArgumentParser) -> None:

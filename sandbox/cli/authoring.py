@@ -1,9 +1,9 @@
 """`init`, `new` and `check`."""
 
-import shlex
 from argparse import Namespace
 
 from sandbox.analysis.check import check_workspace
+from sandbox.cli.shell import quoted
 from sandbox.files.problems import counted, short_path
 from sandbox.simulation.reporter import Reporter
 from sandbox.workspace.folder import Workspace, create_workspace
@@ -14,7 +14,7 @@ def init(arguments: Namespace) -> int:
     written, kept = create_workspace(arguments.folder)
     left_alone = f"; left {counted(len(kept), 'existing file')} alone" if kept else ""
     print(f"Wrote {counted(len(written), 'file')} in {arguments.folder}{left_alone}.")
-    print(f"To play: movement-sandbox --workspace {shlex.quote(str(arguments.folder))}")
+    print(f"To play: movement-sandbox --workspace {quoted(arguments.folder)}")
     return 0
 
 
@@ -29,7 +29,11 @@ def new(arguments: Namespace) -> int:
 
 def check(arguments: Namespace) -> int:
     workspace = Workspace(arguments.workspace)
-    found = check_workspace(workspace)
+    from sandbox.app import display  # Only now is pygame wanted, for the names of keys.
+    from sandbox.app.input.keyboard import usual_name
+
+    with display.without_a_window():
+        found = check_workspace(workspace, usual_name)
     problems = [*found.module_problems, *found.file_problems]
     Reporter().report(problems, found.warnings)
     if workspace.is_borrowed:

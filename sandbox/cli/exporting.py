@@ -14,7 +14,7 @@ from sandbox.export.survey import Survey, survey
 from sandbox.export.units import Frame, is_known
 from sandbox.files.listing import visible_files
 from sandbox.files.problems import SandboxError, short_path, shorten, unknown
-from sandbox.files.text import find_name, write_atomically
+from sandbox.files.text import find_name, user_path, write_atomically
 from sandbox.physics.clock import check_tick_rate
 from sandbox.reloading.library import Library
 from sandbox.simulation.reporter import Reporter
@@ -30,7 +30,7 @@ def add_flags(parser: ArgumentParser) -> None:
     add("--character", help="the same, as a flag")
     add("--body", help="kinematic or dynamic")
     add("--format", action="append", help="json, godot, unity or all; repeatable; default: all")
-    add("--out", type=Path, default=Path("exports"), metavar="DIR", help="default: exports")
+    add("--out", type=user_path, default=Path("exports"), metavar="DIR", help="default: exports")
     add(
         "--pixels-per-metre",
         "--pixels-per-meter",
@@ -47,7 +47,7 @@ def export(arguments: Namespace) -> int:
     y = None if arguments.y is None else _choice("y direction", arguments.y, ("up", "down"))
     workspace = Workspace(arguments.workspace)
     path = workspace.find("character", _character_name(arguments))
-    targets = {arguments.out.expanduser() / form.file_name(path.stem): form for form in formats}
+    targets = {arguments.out / form.file_name(path.stem): form for form in formats}
     _check_targets(targets, inputs=[path, *visible_files(workspace.modules, ".py")])
 
     with redirect_stdout(sys.stderr):  # Modules' prints must not get into the list of files.

@@ -10,10 +10,14 @@ from pathlib import Path
 from typing import IO, TextIO
 
 from sandbox.cli.outputs import Outputs
+from sandbox.cli.shell import quoted
 from sandbox.files.problems import SandboxError
 from sandbox.files.text import read_text
 from sandbox.motor.command import IDLE
-from sandbox.simulation.recording import Recorder, Step
+from sandbox.simulation.ending import Ending
+from sandbox.simulation.recorder import Recorder
+from sandbox.simulation.recording import Step
+from sandbox.simulation.replay import Replay
 from sandbox.simulation.reporter import Reporter
 from sandbox.simulation.script import Script, parse_script
 from sandbox.simulation.session import Session
@@ -27,24 +31,33 @@ BORROWED_HINT = (
 
 def run(arguments: Namespace) -> int:
     with _opened(arguments) as (session, script, trace, record):
-        stage, reporter = session.stage, Reporter()
+        stage, reporter, ending = session.stage, Reporter(), Ending()
         recorder = record and Recorder(session, record)
         reporter.report(session.problems, session.warnings)
         ticks = len(script) if arguments.inputs else stage.clock.rate
         ticks = ticks if arguments.ticks is None else arguments.ticks
         for command in islice(chain(script, repeat(IDLE)), ticks):
             stage.step((command,))
+            ending.note(stage.players[0].motor.events, stage.clock.tick, stage.clock.time)
             if trace:
                 write_trace(stage, trace)
             if recorder:
-                recorder.add(Step((), (command,), stage.outcomes()))
+                recorder.add((), (command,))
         reporter.report(session.problems, session.warnings)
+        if recorder:
+            recorder.close()
+            if recorder.fault:
+                raise SandboxError(f"cannot be written: {recorder.fault}", arguments.record)
         motor = stage.players[0].motor
         if arguments.trace != "-":
             x, y = (round(value, 3) + 0.0 for value in motor.position)
             doing = f"{motor.state}, mode {motor.mode_name}"
             print(f"{stage.clock.tick} ticks: at ({x:g}, {y:g}), {doing}")
-        return 1 if session.problems else 0
+        has_goal = any(thing.is_zone and "goal" in thing.tags for thing in stage.world.things)
+        is_unmet = arguments.expect == "goal" and ending.goal_time is None
+        if is_unmet or (arguments.trace != "-" and (has_goal or ending.deaths)):
+            print(ending.in_words(has_goal))
+        return 1 if session.problems or is_unmet else 0
 
 
 def play(arguments: Namespace) -> int:
@@ -61,12 +74,13 @@ def show(
     record: IO[bytes] | None,
     arguments: Namespace,
     pause_at: int | None = None,
+    replay: Replay | None = None,
 ) -> None:
     if arguments.screenshot and not arguments.screenshot.resolve().parent.is_dir():
         raise SandboxError("cannot be written: its folder does not exist", arguments.screenshot)
     from sandbox.app.window import Window  # Only now is pygame wanted.
 
-    with Window(session, steps, trace, record) as window:
+    with Window(session, steps, trace, record, replay) as window:
         window.pause_at, window.screen.text_size = pause_at, arguments.text_size
         window.run(arguments.ticks)
         if arguments.screenshot:
@@ -120,7 +134,7 @@ def refuse_plain_pygame() -> None:
         version("pygame")
     except PackageNotFoundError:
         return
-    pip = f'"{sys.executable}" -m pip' if " " in sys.executable else f"{sys.executable} -m pip"
+    pip = f"{quoted(sys.executable)} -m pip"
     raise SandboxError(
         "pygame is installed beside pygame-ce, and they overwrite each other. To repair it:\n"
         f"    {pip} uninstall -y pygame pygame-ce\n    {pip} install pygame-ce"

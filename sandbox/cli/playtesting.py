@@ -1,7 +1,6 @@
 """`playtest`: start a blind comparison, or go on with one."""
 
 import re
-import shlex
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from contextlib import AbstractContextManager, suppress
@@ -10,15 +9,15 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from sandbox.cli.playing import print_notes, refuse_plain_pygame
+from sandbox.cli.shell import quoted
 from sandbox.files.problems import SandboxError, short_path
-from sandbox.files.text import unused_path
+from sandbox.files.text import unused_path, user_path
 from sandbox.playtests.plan import Draft, Rules, draft
 from sandbox.playtests.results import (
     NOT_BLIND,
     PLAN_FILE,
     Results,
     giveaways,
-    read_plan,
     write_stored,
 )
 from sandbox.workspace.folder import Workspace
@@ -30,8 +29,10 @@ def add_flags(parser: ArgumentParser) -> None:
     add, usual = parser.add_argument, Rules()
     add("characters", nargs="*", metavar="CHARACTER", help="two or more names or paths")
     add("--level", default=_COURSE, help="one with a goal; default: %(default)s")
-    add("--out", type=Path, metavar="DIR", help="default: a folder under playtests/")
-    add("--resume", type=Path, metavar="DIR", help="go on with this playtest, as it was frozen")
+    add("--out", type=user_path, metavar="DIR", help="default: a folder under playtests/")
+    add(
+        "--resume", type=user_path, metavar="DIR", help="go on with this playtest, as it was frozen"
+    )
     add("--warm-up", type=_seconds, default=usual.warm_up, metavar="S", help="default: %(default)g")
     add(
         "--time-limit",
@@ -72,7 +73,7 @@ def playtest(arguments: Namespace) -> int:
         with PlaytestWindow(results, workspace.folder, art) as window:
             window.run()
     finished = sum(tester.has_chosen for tester in results.testers)
-    print(f"Testers finished: {finished}. Next: movement-sandbox report {shlex.quote(folder)}")
+    print(f"Testers finished: {finished}. Next: movement-sandbox report {quoted(folder)}")
     return 0
 
 
@@ -92,7 +93,7 @@ def _begin(workspace: Workspace, wanted: Draft, arguments: Namespace) -> Path:
     stem = re.sub(r"[^\w-]+", "_", "-vs-".join(sorted(names)))[:80]
     for folder in [arguments.out] if arguments.out else sorted(home.glob(f"{stem}*")):
         with suppress(SandboxError):
-            if wanted.is_same_as(read_plan(folder)):
+            if wanted.is_same_as(folder):
                 return Path(folder)
     out = arguments.out
     if out and out.exists() and (not out.is_dir() or any(out.iterdir())):

@@ -6,7 +6,7 @@ from datetime import datetime
 from pathlib import Path
 
 from sandbox.files.problems import SandboxError, printable, short_path
-from sandbox.files.text import read_text, write_atomically
+from sandbox.files.text import read_text, user_path, write_atomically
 from sandbox.playtests.report.pairs import pairings
 from sandbox.playtests.report.reading import read
 from sandbox.playtests.report.spreadsheet import spreadsheet
@@ -16,8 +16,13 @@ from sandbox.workspace.folder import Workspace
 
 def add_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("folder", type=Path, nargs="?", metavar="DIR", help="default: the one played last")
-    add("--out", type=Path, metavar="DIR", help="where to write; default: the playtest's folder")
+    add("folder", type=user_path, nargs="?", metavar="DIR", help="default: the one played last")
+    add(
+        "--out",
+        type=user_path,
+        metavar="DIR",
+        help="where to write; default: the playtest's folder",
+    )
 
 
 def report(arguments: Namespace) -> int:
@@ -25,8 +30,8 @@ def report(arguments: Namespace) -> int:
     from sandbox.playtests.report.page import page
 
     folder = arguments.folder or _newest(Workspace(arguments.workspace).folder / "playtests")
-    results = Results(folder.expanduser())
-    out = (arguments.out or folder).expanduser()
+    results = Results(folder)
+    out = arguments.out or folder
     files = {"report.html": page(results).encode(), "trials.csv": spreadsheet(results)}
     for name, data in files.items():
         write_atomically(out / name, data)

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from sandbox.cli.playing import refuse_plain_pygame
 from sandbox.files.problems import SandboxError, short_path
-from sandbox.files.text import read_text
+from sandbox.files.text import read_text, user_path
 from sandbox.lessons.catalogue import Lesson, find_lesson, lessons
 from sandbox.lessons.grading import grade
 
@@ -16,7 +16,7 @@ HOME = "my-lessons"
 
 def add_flags(parser: ArgumentParser) -> None:
     parser.add_argument("number", nargs="?", metavar="N", help="leave it out to list them")
-    parser.add_argument("--folder", type=Path, metavar="DIR", help=f"default: under {HOME}/")
+    parser.add_argument("--folder", type=user_path, metavar="DIR", help=f"default: under {HOME}/")
     add = parser.add_mutually_exclusive_group().add_argument
     add("--demo", action="store_true", help="watch the demonstration")
     add("--check", action="store_true", help="no window; status 1 unless every goal is met")
@@ -33,7 +33,7 @@ def lesson(arguments: Namespace) -> int:
         print("To open one: movement-sandbox lesson 1")
         return 0
     chosen = find_lesson(arguments.number)
-    workspace = (arguments.folder or Path(HOME) / chosen.folder.name).expanduser().resolve()
+    workspace = (arguments.folder or Path(HOME) / chosen.folder.name).resolve()
     if arguments.solution:
         _print_solution(chosen)
         return 0

@@ -26,7 +26,7 @@ from sandbox.simulation.reporter import Reporter
 from sandbox.simulation.tick import tick
 from sandbox.workspace.folder import Workspace
 from sandbox.workspace.open_files import OpenFiles
-from sandbox.workspace.watcher import Watcher
+from sandbox.workspace.shared_watcher import Subscription
 
 if TYPE_CHECKING:
     from sandbox.embedding.host_overlay import Overlay
@@ -63,7 +63,7 @@ class EmbeddedMotor:
         finite_pair(position, "position")
         check_tick_rate(tick_rate)
         self._units = Units(units_per_metre, -1.0 if y_down else 1.0)
-        self._files = OpenFiles(Workspace(workspace))
+        self._files = OpenFiles(Workspace(workspace), guarded=hot_reload)
         chosen = self._files.open_character(self._files.workspace.find("character", character))
         self._lineup = Lineup(self._files.library, chosen, settings or {}, players=1)
         clock = Clock(int(tick_rate))
@@ -77,11 +77,12 @@ class EmbeddedMotor:
         self._player = Player(self._world, 0, self._lineup.tuning_of(0), is_live=True)
         self.motor: Motor = self._player.motor
         self._install()
-        self._watcher = Watcher(self._files.folders([chosen])) if hot_reload else None
+        self._watcher: Subscription | None = None
+        if hot_reload:
+            self._watcher = Subscription(self._files.library.folder, self._files.folders([chosen]))
         self._reporter = Reporter()
         self._overlay: Overlay | None = None
         self._tick: Iterator[None] | None = None  # Begun, and waiting for the space's step.
-        self._space_is_locked = False
         self._deferred: list[Callable[[], None]] = []
         self._unknown_actions: dict[str, None] = {}
         self._stepped_for = 0.0  # Of the space, since the last tick began.
@@ -113,7 +114,10 @@ class EmbeddedMotor:
         is_in_step = abs(self._pace - 1) <= _DRIFT_ALLOWED
         actions = self.actions
         strays = [unknown("action", a, actions) for a in self._unknown_actions if a not in actions]
-        own = [*self._files.warnings(self._lineup.characters), *self._player.warnings]
+        own = [
+            *self._files.warnings(self._lineup.characters, self._player.enabled),
+            *self._player.warnings,
+        ]
         return [*own, *strays, *([] if is_in_step else [advice])]
 
     def step(self, command: Command = IDLE) -> None:
@@ -125,6 +129,7 @@ class EmbeddedMotor:
         if self.shape.space is None:
             raise RuntimeError("this motor is closed, or its body and shape have left the space")
         self._end_tick()
+        self._do_deferred()
         if self._player.clock.tick:
             self._pace += (min(self._stepped_for / self.dt, 2) - self._pace) * 0.02
         saved = self._watcher.saved() if self._watcher else None
@@ -158,9 +163,10 @@ class EmbeddedMotor:
 
     def _move_by(self, move: Callable[[Point], None], position: Point) -> None:
         place = self._units.to_metres(finite_pair(position, "position"))
-        if self._space_is_locked:  # In a collision handler, where Pymunk would abort the process.
+        if self._space_is_locked:
             self._deferred.append(partial(self._move_by, move, position))
             return
+        self._do_deferred()
         self._end_tick()
         self._world.look_again()
         self._player.look_again()
@@ -194,23 +200,34 @@ class EmbeddedMotor:
             self._overlay.draw_panel(surface, self.problems, self.warnings)
 
     def close(self) -> None:
-        """Leave the space, and stop watching the files."""
-        self._tick = None
+        """Leave the space, and stop the threads that no other motor needs."""
+        self._tick, self._deferred = None, []
         self._host.close()
+        self._files.library.close()
         if self._watcher:
             self._watcher.close()
 
     def _on_space_step(self, dt: float) -> None:
         self._stepped_for += dt
-        self._space_is_locked = True
         self._world.space.add_post_step_callback(self._after_space_step, self)
 
     def _after_space_step(self, space: pymunk.Space, key: object) -> None:
-        self._space_is_locked = False
         if self._stepped_for > 0.99 * self.dt:
             self._end_tick()
-        while self._deferred:
-            self._deferred.pop(0)()
+        self._do_deferred()
+
+    @property
+    def _space_is_locked(self) -> bool:
+        """True in a collision handler, which `space.remove` can fire as well as `space.step`.
+
+        Moving a body there would abort the process. Pymunk has no public way to ask.
+        """
+        return bool(self._world.space._locked)
+
+    def _do_deferred(self) -> None:
+        deferred, self._deferred = self._deferred, []
+        for act in deferred:
+            act()
 
     def _end_tick(self) -> None:
         begun, self._tick = self._tick, None

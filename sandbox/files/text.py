@@ -4,6 +4,7 @@ import os
 import re
 import secrets
 import shutil
+import time
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import count
@@ -15,6 +16,7 @@ import chardet
 from sandbox.files.problems import SandboxError
 
 MAX_FILE_BYTES = 16 * 1024 * 1024
+_REPLACE_TRIES = 75
 
 _ENCODINGS = "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"
 
@@ -24,6 +26,11 @@ class SavedText(NamedTuple):
 
     text: str
     encoding: str
+
+
+def user_path(typed: str | Path) -> Path:
+    """Expand a leading ~, which Windows' shells do not. Unlike Path's own, it never raises."""
+    return Path(os.path.expanduser(typed))  # noqa: PTH111
 
 
 def is_file(path: Path) -> bool:
@@ -83,11 +90,30 @@ def write_atomically(path: Path, data: bytes) -> None:
                 os.fsync(file.fileno())
             if target.exists():
                 shutil.copymode(target, scratch)
-            scratch.replace(target)
+            _replace(target, scratch)
         finally:
             scratch.unlink(missing_ok=True)
     except OSError as error:
         raise SandboxError(f"cannot be written: {error.strerror or error}", path) from None
+
+
+def _replace(target: Path, scratch: Path) -> None:
+    """Windows refuses while anything is reading the file, such as an editor or a virus scanner."""
+    for _ in range(_REPLACE_TRIES - 1):
+        with suppress(PermissionError):
+            scratch.replace(target)
+            return
+        time.sleep(0.02)
+    scratch.replace(target)
+
+
+def refuse_reserved(name: str, what: str) -> None:
+    """Refuse a file name that Windows keeps for a device. Workspaces travel, so do it everywhere.
+
+    >>> refuse_reserved("console", "a module")
+    """
+    if re.fullmatch(r"(con|prn|aux|nul|(com|lpt)[1-9¹²³]) *(\..*)?", name, re.IGNORECASE):
+        raise SandboxError(f"{name!r} cannot name {what}, since Windows reserves it")
 
 
 def unused_path(folder: Path, stem: str, suffix: str = "") -> Path:

@@ -8,17 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from sandbox.files.problems import SandboxError, shorten, unknown
-from sandbox.files.text import find_name, spelling
+from sandbox.files.text import find_name
+from sandbox.files.toml_lines import Address, line_of
 
 MAX_NESTING = 32
 COMMA_HINT = "write decimals with a point, as in 4.5, not with a comma"
 
 _STRING_OR_COMMENT = re.compile(r'"""[\s\S]*?"""|"(?:[^"\\\n]|\\.)*+"|\'[^\'\n]*+\'|#.*')
-_HEADER = re.compile(r"\s*\[\[?([\w\s.\"'()-]+)\]\]?\s*(#.*)?$")
 _DECIMAL_COMMA = re.compile(r"=\s*[-+]?\d+,\d")
-
-# The way down to a value: ("solid", 2, "box") is `box` in the third [[solid]].
-Address = tuple[str | int, ...]
 
 
 class TomlFile:
@@ -53,7 +50,7 @@ class TomlFile:
         return self.table(value, address, value if isinstance(value, dict) else ())
 
     def error(self, address: Address, cause: str) -> SandboxError:
-        line = self._line_of(address)
+        line = line_of(self.text, address)
         name = "".join(f" {p + 1}" if isinstance(p, int) else f".{p}" for p in address)
         return self._error_at(line, f"{shorten(name[1:], 80)}: {cause}" if name else cause)
 
@@ -80,25 +77,6 @@ class TomlFile:
             cause += '; words need quotes, as in "dynamic"'
         return self._error_at(line, cause)
 
-    def _line_of(self, address: Address) -> int | None:
-        """Find where `address` was written: its own line, or else its table's."""
-        wanted = [spelling(part) for part in address if isinstance(part, str)]
-        index = next((part for part in address if isinstance(part, int)), None)
-        table: list[str] = []
-        entries_seen = 0
-        best, best_depth = None, 0
-        for number, line in enumerate(self.text.split("\n"), start=1):
-            if header := _HEADER.match(line):
-                names = table = _dotted(header[1])
-                entries_seen += table == wanted[:1]
-            else:
-                names = table + _dotted(line.partition("=")[0])
-            in_wanted_entry = index is None or not table or entries_seen == index + 1
-            depth = min(len(names), len(wanted))
-            if in_wanted_entry and depth > best_depth and names[:depth] == wanted[:depth]:
-                best, best_depth = number, depth
-        return best
-
     def _refuse_deep_nesting(self) -> None:
         """tomllib takes quadratic time over long dotted keys, so look before parsing."""
         bare = _STRING_OR_COMMENT.sub("s", self.text)
@@ -109,10 +87,6 @@ class TomlFile:
 
     def _too_deep(self) -> SandboxError:
         return SandboxError(f"is nested deeper than the limit of {MAX_NESTING}", self.path)
-
-
-def _dotted(key: str) -> list[str]:
-    return [spelling(part.strip().strip("\"'")) for part in key.split(".")]
 
 
 def describe(value: object) -> str:

@@ -7,7 +7,8 @@ from typing import Any
 
 from sandbox.files.problems import SandboxError, unknown
 from sandbox.files.text import find_name
-from sandbox.files.toml import COMMA_HINT, Address, TomlFile, describe, number
+from sandbox.files.toml import COMMA_HINT, TomlFile, describe, number
+from sandbox.files.toml_lines import Address
 from sandbox.levels.model import Blueprint, JointPlan, Kind, Level, Point, Sign, View
 from sandbox.levels.polygons import SMALLEST_FEATURE, Outline, tidy_outline
 

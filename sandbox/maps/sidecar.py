@@ -47,7 +47,7 @@ def sidecar_path(path: Path) -> Path:
 
 
 def read_sidecar(path: Path, sources: Sources) -> Sidecar:
-    sources.files.add(path := sidecar_path(path))
+    sources.note(path := sidecar_path(path))
     file = TomlFile(sources.text(path) if path.exists() else "", path)
     values = read_table(file, file.root, (), _KEYS)
     meanings: dict[str, Override] = {}

@@ -4,6 +4,7 @@ import os
 import re
 from pathlib import Path, PureWindowsPath
 
+from sandbox.files.listing import Signature, signature
 from sandbox.files.problems import SandboxError, shorten
 from sandbox.files.text import decode, is_file, read_bytes
 
@@ -12,12 +13,17 @@ MAX_MAP_BYTES = 64 * 1024 * 1024  # For a map and all that it refers to, images 
 
 class Sources:
     def __init__(self) -> None:
-        self.files: set[Path] = set()  # Missing ones too: making one is a change.
+        self.files: dict[Path, Signature] = {}  # Missing ones too: making one is a change.
         self._bytes_read = 0
         self._located: dict[tuple[str, Path], Path] = {}
 
+    def note(self, path: Path) -> None:
+        """Note how a file is before it is read, so that any later change is seen to be one."""
+        if path not in self.files:
+            self.files[path] = signature(path)
+
     def text(self, path: Path) -> str:
-        self.files.add(path)
+        self.note(path)
         if not is_file(path):  # Opening a pipe would wait for ever.
             raise SandboxError("is missing, or is not an ordinary file", path)
         data = read_bytes(path, MAX_MAP_BYTES)
@@ -31,7 +37,7 @@ class Sources:
         """Return the file that `holder` refers to, whether or not it is there."""
         if (written, holder) not in self._located:
             self._located[written, holder] = _locate(written, holder.parent)
-        self.files.add(path := self._located[written, holder])
+        self.note(path := self._located[written, holder])
         return path
 
     def require(self, what: str, written: str, holder: Path) -> Path:

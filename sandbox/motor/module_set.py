@@ -58,7 +58,10 @@ class ModuleSet:
 
     def fail(self, slot: ModuleSlot, error: BaseException, where: str) -> None:
         """Deal with a hook that raised. The module's requests go with it."""
+        # It raises again if the error was not the module's, and then no hook is running.
+        hook, self._core.read_only_hook = self._core.read_only_hook, ""
         slot.fail(error, where)
+        self._core.read_only_hook = hook
         self._core.requests.cancel(slot.name)
         self.is_stale = True
 

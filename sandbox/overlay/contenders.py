@@ -58,17 +58,18 @@ class ContendersPanel:
     ) -> None:
         self._player = player
         motor, px = player.motor, canvas.px
-        self._mode = past.outcome.mode if past else motor.mode_name
+        self._mode = past.outcome.mode if past else player.record.mode
         contenders, modifiers = motor.contenders, player.modifiers
         if past:  # As they were, whatever has been edited since.
             contenders, modifiers = past.contenders, past.modifiers
         watches = list(player.record.watches.items())[:6]
         room = area.height - px(36 + 22 * len(watches))
         shown = (
+            self._mode,
             contenders,
             modifiers,
-            motor.category,
-            motor.animator_id,
+            player.record.category,
+            player.record.animator_id,
             editing,
             self._scroll,
             room,
@@ -108,7 +109,7 @@ class ContendersPanel:
         editing: bool,
     ) -> pygame.Surface:
         image = pygame.Surface((round(WIDTH * scale), max(room, 1)), pygame.SRCALPHA)
-        canvas, motor = Canvas(image, scale), self._player.motor
+        canvas, look = Canvas(image, scale), self._player.look()
         px = canvas.px
         self._buttons = []
         canvas.text(
@@ -120,7 +121,7 @@ class ContendersPanel:
             width=px(WIDTH - 28),
         )
         canvas.text(
-            f"category {motor.category.value}  ·  animator {motor.animator_id}",
+            f"category {look.category.value}  ·  animator {look.animator_id}",
             (px(14), px(58)),
             16,
             theme.MUTED,

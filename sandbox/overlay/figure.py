@@ -57,14 +57,12 @@ class Figure:
     def animate(self, dt: float, pace: float) -> None:
         """Game time runs at `pace`. Poses still ease into place when it stands still."""
         player = self._player
-        motor = player.motor
-        speed = (
-            motor.planar_velocity if motor.category in FEELS_GRAVITY else motor.velocity
-        ).length
+        motor, look = player.motor, player.look()
+        speed = (motor.planar_velocity if look.category in FEELS_GRAVITY else motor.velocity).length
         self._time += dt * pace
         self._stride += dt * pace * min(4 + 1.7 * speed, 22) * (speed > 0.05)
         motion = Motion(motor.state, speed, self._stride, self._time)
-        wanted = choose_pose(motor.animator_id, motor.category, motion)
+        wanted = choose_pose(look.animator_id, look.category, motion)
         ease = 1 - math.exp(-26 * dt)
         self._pose = Pose(*(a + (b - a) * ease for a, b in zip(self._pose, wanted, strict=True)))
         self._squat += (
@@ -104,7 +102,8 @@ class Figure:
                 camera.to_screen(puff.position), radius, mix(theme.MUTED, theme.SKY, life * 0.7)
             )
         record = self._player.record
-        is_ball = not record.build.assisted and self._player.motor.height <= record.width
+        motor = self._player.motor
+        is_ball = (motor.angle or not record.build.assisted) and motor.height <= record.width
         if self._player.side_view:
             limbs = self._curled_up(color) if is_ball else self._from_the_side(color)
         else:

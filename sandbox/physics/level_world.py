@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import count
@@ -14,10 +15,11 @@ from sandbox.physics.clock import Clock
 from sandbox.physics.joints import joints_between
 from sandbox.physics.props import Props, PropsState
 from sandbox.physics.solver import Solver, SolverState
-from sandbox.physics.things import MovingThing, Platform, Prop, PropMotion, Thing, ThingId
+from sandbox.physics.things import MovingThing, Platform, Pose, Prop, PropMotion, Thing, ThingId
 from sandbox.physics.world import World
 
 LOST_BELOW = 50.0  # m under the lowest thing: whatever falls this far is not coming back.
+_LONGEST_STEP = 5.0  # m in a tick. A prop that is recorded further on has been put there.
 
 
 class WorldState(NamedTuple):
@@ -99,6 +101,23 @@ class LevelWorld(World):
             id: motion._replace(stillness=0.0, is_asleep=False) for id, motion in awake.items()
         }
         self.solver.restore(SolverState(PropsState(gone, awake), {}, None))
+        self.solver.forget_history()
+
+    def move_props(self, poses: Mapping[int, tuple[Pose | None, Pose | None]]) -> None:
+        """Put props, by index, where a recording has them now and a tick ago. None is gone."""
+        asleep, awake = map(dict, self.props.save())
+        for index, (pose, last) in poses.items():
+            prop = self.things[index]
+            for motions in (asleep, awake):
+                motions.pop(prop.id, None)
+            if pose is None:
+                asleep[prop.id] = PropMotion(prop.pose, prop.pose, gone=True, is_asleep=True)
+            else:
+                last = last if last and math.dist(pose, last) < _LONGEST_STEP else pose
+                vx, vy, spin = ((a - b) * self.clock.rate for a, b in zip(pose, last, strict=True))
+                awake[prop.id] = PropMotion(pose, last, (vx, vy), spin)
+        awake = {id: awake[id] for id in self.props.by_id if id in awake}
+        self.solver.restore(SolverState(PropsState(asleep, awake), {}, None))
         self.solver.forget_history()
 
     def is_level(self, level: Level) -> bool:

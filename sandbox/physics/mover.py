@@ -97,6 +97,21 @@ class Mover(ABC):
         self.collider.find_room(x, y)
         self.find_ground()
 
+    def put(
+        self, place: tuple[float, float, float], velocity: Point, vz: float, grounded: bool | None
+    ) -> None:
+        """Be exactly where a recording says. If it does not say `grounded`, feel for the ground."""
+        state = self.state
+        (state.x, state.y, state.z), state.vertical = place, 0.0
+        self.collider.refresh()
+        self.find_ground()
+        has_moved = math.dist(place, (state.x, state.y, state.z)) > RESTING
+        if grounded is False or (grounded is None and has_moved):
+            state.grounded, state.footing, state.support = False, None, None
+        state.x, state.y, state.z = place
+        state.vertical, state.came_from = vz, place[:2]
+        state.set_world_velocity(*velocity)
+
     def adapt_to_edit(self) -> None:
         """Get out of whatever has been built on this spot, and see what is underfoot now."""
         self.collider.find_room(self.state.x, self.state.y)

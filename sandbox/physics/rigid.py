@@ -58,6 +58,8 @@ class RigidBody:
         blocked = self._turn_and_sweep(move) if state.rules.rotates else self._sweep(move, dt)
         if not state.side_view:
             mover.settle_height(fall)
+        if blocked:
+            self._close_gap(blocked[-1].hit, velocity)
         hits, self._near = legs.touching(mover), legs.props_in_reach(mover)
         if weight and (share := self._share_before_bounce(blocked, hits, velocity)):
             velocity, weight = velocity + self._coupling.gravity * (dt * share), 0.0
@@ -132,6 +134,14 @@ class RigidBody:
             move = Vec2d(*slide(*move, hit.nx, hit.ny)) + inward * room
             through += (hit.hull.thing,) if room else ()
         return blocked
+
+    def _close_gap(self, last: Hit, velocity: Vec2d) -> None:
+        """A slide round a corner ends just clear of it, where the solver would find no contact."""
+        state = self._state
+        hit = last.hull.survey(state.x, state.y)
+        is_just_clear = BARE_MARGIN <= hit.gap < _HOP and not hit.hull.thing.moves
+        if is_just_clear and velocity.dot((hit.nx, hit.ny)) < -_HOP_SPEED:
+            self._mover.collider.advance(-hit.nx * hit.gap, -hit.ny * hit.gap)
 
     def _share_before_bounce(
         self, blocked: list[BlockedMove], hits: list[Hit], velocity: Vec2d

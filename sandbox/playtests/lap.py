@@ -6,7 +6,7 @@ from collections import Counter
 from sandbox.motor.command import Command
 from sandbox.playtests.jump_log import JumpLog
 from sandbox.playtests.results import Death, Ending, Results, Tester, Trial
-from sandbox.simulation.recording import Recorder, Step
+from sandbox.simulation.recorder import Recorder
 from sandbox.simulation.session import Session
 
 HITCH = 1 / 30  # s. A longer frame is felt.
@@ -49,7 +49,7 @@ class Lap:
         )
         self._jumps.before_tick(command)
         stage.step((command,))
-        self._recorder.add(Step((), (command,), stage.outcomes()))
+        self._recorder.add((), (command,))
         self._modes[motor.mode_name] += 1
         tick, died = stage.clock.tick, progress.respawns > len(self._deaths)
         if died:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sandbox.analysis.feel import measure
-from sandbox.files.listing import visible_files
+from sandbox.files.listing import files_below, visible_files
 from sandbox.files.problems import SandboxError
 from sandbox.files.text import read_bytes, read_text, write_atomically
 from sandbox.levels.model import Level
@@ -21,11 +21,12 @@ from sandbox.playtests.results import (
     Plan,
     Results,
     Tester,
+    read_plan,
     write_stored,
 )
 from sandbox.reloading.library import Library
-from sandbox.simulation.recording import plain_tuning
-from sandbox.simulation.replaying import changed_files
+from sandbox.simulation.differences import changed_files
+from sandbox.simulation.recorder import plain_tuning
 from sandbox.simulation.session import Session
 from sandbox.workspace.character import Character, all_keys
 from sandbox.workspace.folder import Workspace
@@ -56,9 +57,14 @@ class Draft(NamedTuple):
         write_stored(folder / PLAN_FILE, self.plan)  # Last: until then it is not a playtest.
         return Results(folder)
 
-    def is_same_as(self, other: Plan) -> bool:
-        """Say whether a playtest is of these very files, under these rules."""
-        return _identity(self.plan) == _identity(other) and self._has_level(other.level)
+    def is_same_as(self, folder: Path) -> bool:
+        """Say whether the playtest in a folder is of these very files, under these rules."""
+        other = read_plan(folder)
+        return (
+            _identity(self.plan) == _identity(other)
+            and self._has_level(other.level)
+            and self.data == _data_files(folder / "frozen/modules")
+        )
 
     def _has_level(self, text: str) -> bool:
         """A map's TOML is generated, and another release may lay the same level out differently."""
@@ -107,15 +113,16 @@ def draft(workspace: Workspace, characters: Sequence[str], level: str, rules: Ru
         orders=balanced_orders(random.sample(names, len(names))),
         **rules._asdict(),
     )
-    return Draft(plan, files, _data_files(workspace), course.level)
+    return Draft(plan, files, _data_files(workspace.modules), course.level)
 
 
-def _data_files(workspace: Workspace) -> dict[str, bytes]:
-    paths = {path.relative_to(workspace.root): path for path in workspace.modules.rglob("*")}
+def _data_files(modules: Path) -> dict[str, bytes]:
+    paths = {path.relative_to(modules): path for path in modules.rglob("*") if path.is_file()}
     return {
-        name.as_posix(): read_bytes(path)
+        f"modules/{name.as_posix()}": read_bytes(path)
         for name, path in paths.items()
-        if path.is_file() and not any(part.startswith((".", "__")) for part in name.parts)
+        if not any(part.startswith(".") or part == "__pycache__" for part in name.parts)
+        and not (len(name.parts) == 1 and name.suffix.lower() == ".py")
     }
 
 
@@ -161,10 +168,14 @@ def open_frozen(results: Results, name: str) -> Session:
     """Start a candidate on the course. Nothing is run until the hashes have been checked."""
     plan, frozen, index = results.plan, results.frozen.resolve(), results.names.index(name)
     character = frozen / _character_file(index + 1)
-    paths = [*visible_files(frozen / "modules", ".py"), character, frozen / _CONTROLS]
+    paths = {path.name: path for path in visible_files(frozen / "modules", ".py")}
+    paths |= {path.name: path for path in (character, frozen / _CONTROLS)}
+    for path in files_below(frozen / "modules", ".py"):  # The files of helper packages.
+        if (inner := path.relative_to(frozen / "modules").as_posix()) in plan.modules:
+            paths[inner] = path
     expected = plan.modules | {character.name: plan.candidates[index].sha256}
     expected["controls.toml"] = _digest(plan.controls)
-    if changes := changed_files(expected, {path.name: _digest(read_text(path)) for path in paths}):
+    if changes := changed_files(expected, {n: _digest(read_text(p)) for n, p in paths.items()}):
         raise SandboxError(f"is not as it was frozen: {changes}", frozen)
     session = Session(
         frozen, frozen / _LEVEL, character, tick_rate=plan.tick_rate, level_text=plan.level

@@ -1,8 +1,10 @@
 """Turns an exception from a module into a problem that points at the author's own line."""
 
 import re
+import signal
 import sys
 import traceback
+from itertools import pairwise
 from pathlib import Path
 from types import FrameType
 
@@ -21,9 +23,9 @@ class Hang(BaseException):
 
 
 def describe_failure(error: BaseException, path: Path | None, doing: str) -> Problem:
-    if isinstance(error, KeyboardInterrupt):
-        raise error
     frames = list(traceback.walk_tb(error.__traceback__))
+    if isinstance(error, KeyboardInterrupt) or _is_from_signal(error, [f for f, _ in frames]):
+        raise error  # It only happened to strike while a module was running.
     own = [(frame, line) for frame, line in frames if _is_modules_own(frame)]
     line, source = None, ""
     if own:
@@ -41,6 +43,20 @@ def describe_failure(error: BaseException, path: Path | None, doing: str) -> Pro
     )
     full = f"Traceback (most recent call last):\n{''.join(stack.format())}" if own else ""
     return Problem(cause, path, line, shorten(source.strip(), 160), full)
+
+
+def _is_from_signal(error: BaseException, frames: list[FrameType]) -> bool:
+    """Python runs a signal's handler on top of whatever was running, and passes it that frame."""
+    handlers = {getattr(signal.getsignal(n), "__code__", None) for n in signal.valid_signals()}
+    for interrupted, frame in pairwise(frames):
+        values = [v for each in frame.f_locals.values() for v in _unpacked(each)]
+        if frame.f_code in handlers or any(value is interrupted for value in values):
+            return not isinstance(error, Hang)
+    return False
+
+
+def _unpacked(value: object) -> tuple[object, ...]:
+    return value if type(value) is tuple else (value,)  # As from `*args`.
 
 
 def _is_modules_own(frame: FrameType) -> bool:

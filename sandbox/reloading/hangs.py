@@ -8,10 +8,10 @@ import ctypes
 import signal
 import sys
 import threading
-import time
 from contextlib import nullcontext
 from types import FrameType
 from typing import Any, NoReturn
+from weakref import WeakSet
 
 from sandbox.files.collector import collector_paused
 from sandbox.reloading.failure import SOURCE_LINES, Hang
@@ -22,15 +22,34 @@ _INTERVAL = 0.05  # s. Looks are counted, not time, so a suspended machine has n
 _DEBUGGERS = ("bdb", "pdb", "pydevd", "_pydevd", "debugpy")
 _SIGNAL = getattr(signal, "SIGURG", None)  # Ignored by default, and otherwise unused here.
 
-_thread: threading.Thread | None = None
+_lock = threading.RLock()
+_guards: "WeakSet[HangGuard]" = WeakSet()
+_watch: tuple[threading.Thread, threading.Event] | None = None  # And the event that stops it.
 _doomed: tuple[FrameType, int] | None = None  # The main thread's hung call, and tries so far.
 
 
-def guard_against_hangs() -> None:
-    global _thread
-    if _thread is None or not _thread.is_alive():
-        _thread = threading.Thread(target=_keep_watch, name="hang guard", daemon=True)
-        _thread.start()
+class HangGuard:
+    """Keeps the one thread running. It stops when the last guard is closed or gone."""
+
+    def __init__(self) -> None:
+        global _watch
+        with _lock:
+            _guards.add(self)
+            if _watch is None or not _watch[0].is_alive():  # A forked process has no threads.
+                stop = threading.Event()
+                thread = threading.Thread(None, _keep_watch, "hang guard", (stop,), daemon=True)
+                _watch = thread, stop
+                thread.start()
+
+    def close(self) -> None:
+        global _watch
+        with _lock:
+            _guards.discard(self)
+            if _guards or _watch is None:
+                return
+            (thread, stop), _watch = _watch, None
+        stop.set()
+        thread.join(timeout=1)
 
 
 def also_interrupt_waits() -> None:
@@ -42,10 +61,14 @@ def also_interrupt_waits() -> None:
         signal.signal(_SIGNAL, _on_signal)
 
 
-def _keep_watch() -> None:
+def _keep_watch(stop: threading.Event) -> None:
+    global _watch
     calls: dict[int, tuple[FrameType, int]] = {}
-    while True:
-        time.sleep(_INTERVAL)
+    while not stop.wait(_INTERVAL):
+        with _lock:
+            if not _guards:
+                _watch = None
+                return
         before, calls = calls, {}
         for thread, call in _calls_now().items():
             if call:

@@ -7,13 +7,13 @@ quick second save, and with `modules/` on the path, a module called `random` wou
 import itertools
 import sys
 import weakref
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 from types import ModuleType
 
-from sandbox.files.listing import is_visible, visible_files
+from sandbox.files.listing import files_below, is_visible
 from sandbox.files.problems import Problem, SandboxError, did_you_mean
 from sandbox.files.text import decode, read_bytes
 from sandbox.motor.command import CORE_ACTIONS, Binding
@@ -22,7 +22,8 @@ from sandbox.motor.slot import ModuleCode, module_keys
 from sandbox.motor.traits import WALK
 from sandbox.reloading import declarations
 from sandbox.reloading.failure import PACKAGE_PREFIX, SOURCE_LINES, describe_failure
-from sandbox.reloading.hangs import guard_against_hangs
+from sandbox.reloading.hangs import HangGuard
+from sandbox.reloading.helper_package import HelperPackage, outward_imports
 from sandbox.reloading.syntax import Syntax, parse
 
 MAX_MODULE_BYTES = 1024 * 1024
@@ -32,8 +33,10 @@ _package_numbers = itertools.count()
 
 @dataclass
 class _File:
+    """A module or a helper; or a helper package, whose `path` is its `__init__.py`."""
+
     path: Path
-    text: str | None = None
+    texts: dict[Path, str] = field(default_factory=dict)  # Its own, or all of a package's.
     syntax: Syntax | None = None
     imports: frozenset[str] = frozenset()
     actions_read: frozenset[str] = frozenset()
@@ -43,17 +46,23 @@ class _File:
 
 
 class Library:
-    def __init__(self, folder: Path) -> None:
-        guard_against_hangs()
+    def __init__(self, folder: Path, guarded: bool = True) -> None:
+        """If `guarded`, a thread breaks modules' endless loops until it is closed or gone."""
+        self._guard = HangGuard() if guarded else None
         self.folder = folder
         self.package = f"{PACKAGE_PREFIX}{next(_package_numbers)}"
         self.superseded_defaults: set[str] = set()  # Keys whose default was edited in the code.
         self.hashes: dict[str, str] = {}  # By file name, of the text however it was encoded.
         self._files: dict[str, _File] = {}
+        self._strays: list[Path] = []
         sys.modules[self.package] = ModuleType(self.package)
         sys.modules[self.package].__path__ = []
-        weakref.finalize(self, _forget_package, self.package)
+        weakref.finalize(self, _take_out, self.package)
         self.refresh()
+
+    def close(self) -> None:
+        if self._guard:
+            self._guard.close()
 
     @property
     def modules(self) -> dict[str, ModuleCode]:
@@ -83,7 +92,9 @@ class Library:
 
     @property
     def warnings(self) -> list[str]:
-        actions, found = self.actions, []
+        actions = self.actions
+        advice = "a module goes directly in modules/, and a helper folder's name starts with _"
+        found = [f"{self._name_of(path)} is not loaded: {advice}" for path in self._strays]
         for name, file in sorted(self._files.items()):
             found += [f"{name}: {warning}" for warning in file.warnings]
             found += [
@@ -91,18 +102,20 @@ class Library:
                 f"{did_you_mean(action, actions)}"
                 for action in sorted(file.actions_read - actions.keys())
             ]
+        return found
+
+    def shared_animator_ids(self, enabled: Container[str]) -> list[str]:
         by_id: dict[int, list[str]] = {}
         for name, cls in self.classes.items():
             if (
-                issubclass(cls, MovementModule)
+                name in enabled
+                and issubclass(cls, MovementModule)
                 and isinstance(cls.animator_id, int)
                 and cls.animator_id
             ):
                 by_id.setdefault(cls.animator_id, []).append(name)
         clashes = {number: names for number, names in by_id.items() if len(names) > 1}
-        return found + [
-            f"{' and '.join(names)} share animator id {n}" for n, names in clashes.items()
-        ]
+        return [f"{' and '.join(names)} share animator id {n}" for n, names in clashes.items()]
 
     def with_needs(self, names: Iterable[str]) -> set[str]:
         """Return these modules, and every one that they need, however indirectly."""
@@ -116,34 +129,66 @@ class Library:
 
         A file whose text is the same is loaded again only if it is broken or named in `retry`.
         """
-        if paths is None:
-            paths = {*visible_files(self.folder, ".py"), *(f.path for f in self._files.values())}
-        changed = {
-            path.stem
-            for path in sorted(paths)
-            if path.parent == self.folder and is_visible(path, ".py") and self._read(path, retry)
-        }
+        present = self._listing()
+        names = {*present, *self._files}
+        if paths is not None:
+            owners = (self._owner_of(path) for path in paths if self.folder in path.parents)
+            saved = {owner.lower() for owner in owners if owner}  # To Windows, case is nothing.
+            names = {name for name in names if name.lower() in saved}
+        changed = {name for name in sorted(names) if self._read(name, present.get(name), retry)}
         while importers := {n for n, f in self._files.items() if f.imports & changed} - changed:
             changed |= importers
         waiting = changed & self._files.keys()
         for name in sorted(waiting):
             self._run(name, waiting)
-        texts = {f.path.name: f.text for _, f in sorted(self._files.items()) if f.text is not None}
-        self.hashes = {name: sha256(text.encode()).hexdigest() for name, text in texts.items()}
+        self.hashes = {
+            self._name_of(path): sha256(text.encode()).hexdigest()
+            for _, file in sorted(self._files.items())
+            for path, text in file.texts.items()
+        }
         return sorted(changed)
 
-    def _read(self, path: Path, retry: Iterable[str]) -> bool:
-        name = path.stem
-        if not path.is_file():
-            sys.modules.pop(f"{self.package}.{name}", None)
+    def title(self, name: str) -> str:
+        """Return the name of a module's or a helper's file, or of a helper package's folder."""
+        is_package = name.startswith("_") and (self.folder / name).is_dir()
+        return f"{name}/" if is_package else f"{name}.py"
+
+    def _name_of(self, path: Path) -> str:
+        return path.relative_to(self.folder).as_posix()
+
+    def _owner_of(self, path: Path) -> str | None:
+        """Return the name of the module, helper or helper package that a file belongs to."""
+        top, *below = path.relative_to(self.folder).parts
+        if not is_visible(path, ".py") or (below and not top.startswith("_")):
+            return None
+        return top if below else path.stem
+
+    def _listing(self) -> dict[str, list[Path]]:
+        """Go by the folder's list: where case is ignored, a file answers to an old name too."""
+        present: dict[str, list[Path]] = {}
+        strays: dict[Path, Path] = {}  # The first in each folder.
+        for path in files_below(self.folder, ".py"):
+            if owner := self._owner_of(path):
+                present.setdefault(owner, []).append(path)
+            elif not path.name.startswith(("_", "test_", "conftest")):
+                strays.setdefault(path.parent, path)
+        self._strays = list(strays.values())
+        return present
+
+    def _read(self, name: str, paths: list[Path] | None, retry: Iterable[str]) -> bool:
+        if not paths:
+            _take_out(f"{self.package}.{name}")
             return self._files.pop(name, None) is not None
+        members = [path for path in paths if path.parent != self.folder]
+        path = self.folder / name / "__init__.py" if members else paths[0]
         file = self._files.setdefault(name, _File(path))
         try:
-            text = decode(read_bytes(path, MAX_MODULE_BYTES), path)
-            if text == file.text and not file.problem and name not in retry:
+            texts = {p: decode(read_bytes(p, MAX_MODULE_BYTES), p) for p in members or [path]}
+            if texts == file.texts and not file.problem and name not in retry:
                 return False
-            file.text, file.syntax = text, parse(text, str(path))
-            file.imports = file.syntax.imports
+            file.path, file.texts = path, texts
+            file.syntax = parse(texts.get(path, ""), str(path))
+            file.imports = outward_imports(path.parent, texts) if members else file.syntax.imports()
         except SandboxError as error:
             file.syntax, file.problem = None, error.problem
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
@@ -158,17 +203,21 @@ class Library:
         file = self._files[name]
         for imported in sorted(file.imports):
             self._run(imported, waiting)
-        if file.syntax is None or file.text is None:
+        if file.syntax is None:
             return
         broken = (self._files[other].problem for other in sorted(file.imports & self._files.keys()))
         if problem := next((p for p in broken if p and p.path != file.path), None):
             file.problem = problem
             return
-        key, lines = f"{self.package}.{name}", file.text.split("\n")
-        namespace, last_good = ModuleType(key), sys.modules.get(key)
+        key, lines = f"{self.package}.{name}", file.texts.get(file.path, "").split("\n")
+        namespace, last_good = ModuleType(key), _take_out(key)
         vars(namespace).update(
             {"__file__": str(file.path), "__package__": self.package, SOURCE_LINES: lines}
         )
+        if file.path.parent != self.folder:
+            package = HelperPackage(key, file.path.parent, file.texts)
+            package.install()
+            vars(namespace).update(__package__=key, __path__=package.search_path)
         sys.modules[key] = namespace
         try:
             self._execute(name, file, file.syntax, namespace)
@@ -181,9 +230,8 @@ class Library:
             )
         except BaseException as error:
             file.problem = describe_failure(error, file.path, "on loading")
-        del sys.modules[key]
-        if last_good:
-            sys.modules[key] = last_good
+        _take_out(key)
+        sys.modules.update(last_good)
 
     def _execute(self, name: str, file: _File, syntax: Syntax, namespace: ModuleType) -> None:
         is_helper = name.startswith("_")
@@ -209,7 +257,9 @@ class Library:
                 self.superseded_defaults.add(f"modules.{name}.{key}")
 
 
-def _forget_package(package: str) -> None:
-    for key in list(sys.modules):
-        if key.partition(".")[0] == package:
-            sys.modules.pop(key, None)
+def _take_out(name: str) -> dict[str, ModuleType]:
+    """Make Python forget an imported name and all that is under it. Return what it forgot."""
+    if not hasattr(sys.modules.get(name), "__path__"):
+        return {name: sys.modules.pop(name)} if name in sys.modules else {}
+    keys = [key for key in list(sys.modules) if key == name or key.startswith(f"{name}.")]
+    return {key: module for key in keys if (module := sys.modules.pop(key, None))}

@@ -1,11 +1,18 @@
 """Carries a module's state into a new version of its code."""
 
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from enum import Enum
+from itertools import repeat
+from operator import eq
 from typing import Any
 
 from sandbox.motor.module import MovementMode
 from sandbox.motor.timer import Timer
 from sandbox.reloading.failure import PACKAGE_PREFIX
+
+State = dict[str, Any]
+Comparison = Callable[[Any, Any], bool]
 
 
 def is_helper(value: object) -> bool:
@@ -16,41 +23,49 @@ def is_helper(value: object) -> bool:
     return (own or isinstance(value, Timer | MovementMode)) and has_state
 
 
-def merge(first: dict[str, Any], current: dict[str, Any], fresh: dict[str, Any]) -> dict[str, Any]:
+def merge(first: State, current: State, fresh: State, is_equal: Comparison = eq) -> State:
     """Return the `current` state, but with what is new or was never changed taken from `fresh`.
 
     >>> merge({"a": 1, "b": 1}, {"a": 1, "b": 5}, {"a": 2, "b": 2, "c": 2})
     {'a': 2, 'b': 5, 'c': 2}
     """
-    return _merge(first, current, fresh, set())
+    return _Merger(is_equal).merge(first, current, fresh, set())
 
 
-def _merge(
-    first: dict[str, Any], current: dict[str, Any], fresh: dict[str, Any], seen: set[int]
-) -> dict[str, Any]:
-    merged = dict(fresh)
-    for name, value in current.items():
-        if name in first and _same(first[name], value, set()):
-            continue
-        merged[name] = value
-        if is_helper(value) and type(fresh.get(name)) is type(value) and id(value) not in seen:
-            was = vars(first[name]) if type(first.get(name)) is type(value) else {}
-            inside = _merge(was, vars(value), vars(fresh[name]), seen | {id(value)})
-            vars(value).clear()
-            vars(value).update(inside)
-    return merged
+class _Merger:
+    """Goes down through helpers and containers. `seen` keeps it out of circular references."""
 
+    def __init__(self, is_equal: Comparison) -> None:
+        self._is_equal = is_equal
 
-def _same(a: Any, b: Any, seen: set[int]) -> bool:
-    if a is b or id(a) in seen:
-        return True
-    if type(a) is not type(b):
-        return False
-    if is_helper(a):
-        return _same(vars(a), vars(b), seen | {id(a)})
-    if isinstance(a, dict):
-        return a.keys() == b.keys() and all(_same(a[key], b[key], seen | {id(a)}) for key in a)
-    if isinstance(a, list | tuple):
+    def merge(
+        self, first: Mapping[str, Any], current: State, fresh: Mapping[str, Any], seen: set[int]
+    ) -> State:
+        merged = dict(fresh)
+        for name, value in current.items():
+            if name in first and self._same(first[name], value, set()):
+                continue
+            merged[name] = value
+            if is_helper(value) and type(fresh.get(name)) is type(value) and id(value) not in seen:
+                was = vars(first[name]) if type(first.get(name)) is type(value) else {}
+                inside = self.merge(was, vars(value), vars(fresh[name]), seen | {id(value)})
+                vars(value).clear()
+                vars(value).update(inside)
+        return merged
+
+    def _same(self, a: Any, b: Any, seen: set[int]) -> bool:
+        if a is b or id(a) in seen:
+            return True
+        if type(a) is not type(b):
+            return False
         inner = seen | {id(a)}
-        return len(a) == len(b) and all(_same(x, y, inner) for x, y in zip(a, b, strict=True))
-    return (a == b) is True
+        if is_helper(a):
+            return self._same(vars(a), vars(b), inner)
+        if isinstance(a, dict):
+            return a.keys() == b.keys() and all(self._same(a[key], b[key], inner) for key in a)
+        if isinstance(a, list | tuple):
+            return len(a) == len(b) and all(map(self._same, a, b, repeat(inner)))
+        with suppress(Exception):  # As from arrays of different lengths.
+            if (a == b) is True:
+                return True
+        return self._is_equal(a, b)

@@ -12,6 +12,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
+from itertools import chain, repeat
 from operator import attrgetter, is_
 from types import FunctionType, ModuleType
 from typing import Any
@@ -19,15 +20,42 @@ from typing import Any
 from sandbox.reloading.failure import PACKAGE_PREFIX
 
 Link = tuple[Any, ...]
+_PIECE = 4096  # bytes
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Packed:
-    data: bytes
+    pieces: tuple[bytes, ...]  # Of the pickle.
     kept: list[object]  # What is not copied: classes, functions and `Shared` values.
 
     def is_same(self, other: Packed) -> bool:
-        return self.data == other.data and all(map(is_, self.kept, other.kept))
+        return self.pieces == other.pieces and all(map(is_, self.kept, other.kept))
+
+    def sharing(self, earlier: Packed) -> Packed:
+        """Return an equal copy that uses the earlier one's pieces wherever they are the same.
+
+        The timeline keeps a copy for every tick, and a large table must not be in each of them.
+        """
+        if self.is_same(earlier):
+            return earlier
+        pairs = zip(self.pieces, chain(earlier.pieces, repeat(b"")), strict=False)
+        return Packed(tuple(old if old == new else new for new, old in pairs), self.kept)
+
+    def bytes_beyond(self, earlier: Packed | None) -> int:
+        """Return about how much memory it takes, apart from what it shares with the earlier one."""
+        if self is earlier:
+            return 0
+        before = chain(earlier.pieces if earlier else (), repeat(b""))
+        pairs = zip(self.pieces, before, strict=False)
+        return sum(8 + (len(new) if new is not old else 0) for new, old in pairs)
+
+
+class _Pieces(list[bytes]):
+    """What a pickler writes to. A large array is one write, so its pieces never shift."""
+
+    def write(self, data: Any) -> None:
+        view = data.raw() if isinstance(data, pickle.PickleBuffer) else memoryview(data)
+        self.extend(bytes(view[at : at + _PIECE]) for at in range(0, len(view), _PIECE))
 
 
 class Shared:
@@ -46,10 +74,16 @@ class Packer:
         self.follow = follow
 
     def pack(self, value: object) -> Packed:
-        buffer = io.BytesIO()
-        pickler = _Pickler(buffer, self)
+        pickler = _Pickler(pieces := _Pieces(), self)
         pickler.dump(value)
-        return Packed(buffer.getvalue(), pickler.kept)
+        return Packed(tuple(pieces), pickler.kept)
+
+    def packs_alike(self, a: object, b: object) -> bool:
+        """Compare two values of any type, even one whose `==` gives an array or is missing."""
+        try:
+            return self.pack(a).is_same(self.pack(b))
+        except Exception:
+            return False
 
     def unpack(self, packed: Packed) -> Any:
         return _Unpickler(packed, self).load()
@@ -60,8 +94,8 @@ def _follow_link(*link: object) -> None:
 
 
 class _Pickler(pickle.Pickler):
-    def __init__(self, buffer: io.BytesIO, packer: Packer) -> None:
-        super().__init__(buffer, pickle.HIGHEST_PROTOCOL)
+    def __init__(self, pieces: _Pieces, packer: Packer) -> None:
+        super().__init__(pieces, pickle.HIGHEST_PROTOCOL)
         self.packer = packer
         self.kept: list[object] = []
 
@@ -83,7 +117,7 @@ class _Pickler(pickle.Pickler):
 
 class _Unpickler(pickle.Unpickler):
     def __init__(self, packed: Packed, packer: Packer) -> None:
-        super().__init__(io.BytesIO(packed.data))
+        super().__init__(io.BytesIO(b"".join(packed.pieces)))
         self.packed = packed
         self.packer = packer
 

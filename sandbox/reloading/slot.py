@@ -3,6 +3,8 @@
 import copy
 from collections import deque
 from collections.abc import Mapping
+from contextlib import suppress
+from random import Random
 from typing import Any
 
 from msgspec import Struct
@@ -124,7 +126,8 @@ class ReloadableSlot(ModuleSlot):
             self._replace_attributes(attributes)
             self._packed, self._packed_from = saved.current, Fingerprint.of(vars(self.module))
         else:
-            self._replace_attributes(merge(unpack(saved.first), attributes, unpack(self._first)))
+            first, fresh = unpack(saved.first), unpack(self._first)
+            self._replace_attributes(merge(first, attributes, fresh, self._packer.packs_alike))
 
     def _replace_attributes(self, attributes: Mapping[str, Any]) -> None:
         self._packed_from = None
@@ -136,8 +139,7 @@ class ReloadableSlot(ModuleSlot):
 
     def _pack(self) -> Packed:
         if not self._is_as_packed():
-            packed = self._pack_afresh()
-            self._packed = self._packed if packed.is_same(self._packed) else packed
+            self._packed = self._pack_afresh().sharing(self._packed)
             self._packed_from = Fingerprint.of(vars(self.module))
         return self._packed
 
@@ -172,5 +174,17 @@ def _class_level_state(cls: type[Module]) -> dict[str, Any]:
         if not name.startswith("__")
         and not hasattr(Module, name)
         and not hasattr(value, "__get__")
-        and (isinstance(value, list | dict | set | deque) or is_helper(value))
+        and _can_change(value)
     }
+
+
+def _can_change(value: object) -> bool:
+    """Python's own sign of a value that can change, such as a list or an array, is no hash."""
+    if isinstance(value, list | dict | set | deque | Random) or is_helper(value):
+        return True
+    try:
+        hash(value)
+    except TypeError:
+        with suppress(Exception):  # What cannot be copied stays shared.
+            return copy.deepcopy(value) is not value
+    return False

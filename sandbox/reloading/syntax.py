@@ -7,9 +7,13 @@ from typing import NamedTuple
 
 class Syntax(NamedTuple):
     tree: ast.Module
-    imports: frozenset[str]  # Of the files beside it.
+    relative_imports: frozenset[tuple[int, str]]  # How many dots, and the name after them.
     attributes: frozenset[str]  # Every name after a dot.
     actions_read: frozenset[str]  # By name, as in `motor.input.held("jump")`.
+
+    def imports(self, dots: int = 1) -> frozenset[str]:
+        """Return the files and folders that it imports from beside it, or from further up."""
+        return frozenset(name for level, name in self.relative_imports if level == dots)
 
     def line_of(self, name: str) -> int | None:
         for node in ast.walk(self.tree):
@@ -23,13 +27,14 @@ class Syntax(NamedTuple):
 @lru_cache(maxsize=40)  # Each rehearsal and each lap of a playtest loads every module afresh.
 def parse(text: str, filename: str) -> Syntax:
     tree = ast.parse(text, filename)
-    imports, attributes, actions = set[str](), set[str](), set[str]()
+    imports, attributes, actions = set[tuple[int, str]](), set[str](), set[str]()
     for node in ast.walk(tree):
         match node:
             case ast.Attribute(attr=name):
                 attributes.add(name)
-            case ast.ImportFrom(level=1):
-                imports.update([node.module] if node.module else (a.name for a in node.names))
+            case ast.ImportFrom(level=dots) if dots:
+                names = [node.module] if node.module else [alias.name for alias in node.names]
+                imports.update((dots, name.partition(".")[0]) for name in names)
             case ast.Call(
                 func=ast.Attribute(value=ast.Attribute(attr="input")),
                 args=[ast.Constant(value=str(action)), *_],

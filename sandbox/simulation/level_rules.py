@@ -27,7 +27,7 @@ def news_of(events: Iterable[Event]) -> str:
     """Return the most important thing to tell the player about a tick, if there is any."""
     details = dict(events)
     if "die" in details:
-        return _DEATHS[details["die"]]
+        return _DEATHS.get(details["die"], "Died")
     return "Goal!" if "goal" in details else "Checkpoint" if "checkpoint" in details else ""
 
 

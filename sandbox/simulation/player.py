@@ -1,16 +1,20 @@
 """One player, as the rest of the program knows them."""
 
+import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
+
+from pymunk import Vec2d
 
 from sandbox.files.problems import Problem
 from sandbox.levels.model import Point
 from sandbox.motor.config import Tuning
 from sandbox.motor.controller import Controller
 from sandbox.motor.core import MotorCore
+from sandbox.motor.numbers import FARTHEST, FASTEST, finite, finite_pair
 from sandbox.motor.pen import Stroke
 from sandbox.motor.slot import ModuleCode
-from sandbox.motor.state import ControllerState, Request
+from sandbox.motor.state import ControllerState, Event, Request
 from sandbox.motor.verdict import Verdict
 from sandbox.physics.record import copy_of
 from sandbox.physics.rope import Rope
@@ -21,8 +25,16 @@ from sandbox.physics.world import World
 from sandbox.reloading.keeper import ModuleKeeper
 from sandbox.reloading.slot import ModuleState
 from sandbox.simulation.level_rules import Progress, apply_level_rules
-from sandbox.simulation.readout import ModuleInfo, Outcome, TickRecord
+from sandbox.simulation.readout import Look, ModuleInfo, Outcome, TickRecord
 from sandbox.simulation.tick_log import LoggedController, Stages, TickLog
+
+
+class Shown(NamedTuple):
+    """A recording's mode and look, which stand in for the motor's own on one tick."""
+
+    tick: int
+    mode: str
+    look: Look
 
 
 class PlayerState(NamedTuple):
@@ -34,6 +46,7 @@ class PlayerState(NamedTuple):
     random: tuple[Any, ...]
     modules: Mapping[str, ModuleState]
     progress: Progress
+    shown: Shown | None
 
 
 class Player:
@@ -51,6 +64,7 @@ class Player:
         self._controller = Controller(self._core)
         self._keeper = ModuleKeeper(self._controller)
         self._saved_random: tuple[Any, ...] = ()
+        self._shown: Shown | None = None
         self.stages: Stages = self._controller
         self.motor = self._controller.motor
         self.progress = Progress()
@@ -73,14 +87,18 @@ class Player:
     @property
     def record(self) -> TickRecord:
         state, body = self._core.state, self._core.body_state
+        look = self.look()
         return TickRecord(
+            mode=self._mode,
+            category=look.category,
+            animator_id=look.animator_id,
             events=state.events,
             rumble=state.rumble,
             watches=state.watches,
             target=state.target,
             allows_jump=state.traits.allows_jump,
             stood_at=state.stood_at,
-            pose_angle=self._core.settings.in_force.granted.pose_angle,
+            pose_angle=look.pose_angle,
             width=body.width,
             capsule=body.capsule,
             build=body.build,
@@ -96,6 +114,11 @@ class Player:
     def modules(self) -> dict[str, ModuleInfo]:
         slots = self._controller.modules.slots.items()
         return {name: ModuleInfo(s.cls, s.enabled, not s.inactive_reason) for name, s in slots}
+
+    @property
+    def enabled(self) -> set[str]:
+        """The modules that are switched on."""
+        return {name for name, slot in self._controller.modules.slots.items() if slot.enabled}
 
     @property
     def modifiers(self) -> list[Verdict]:
@@ -116,7 +139,26 @@ class Player:
     def outcome(self) -> Outcome:
         body = self._core.body_state
         vz = 0.0 if body.side_view else body.vertical
-        return Outcome(body.x, body.y, body.z, *body.travel_velocity(), vz, self._core.state.mode)
+        return Outcome(body.x, body.y, body.z, *body.travel_velocity(), vz, self._mode)
+
+    def look(self) -> Look:
+        if self._shown and self._shown.tick == self.clock.tick:
+            return self._shown.look
+        state, body = self._core.state, self._core.body_state
+        return Look(
+            body.grounded,
+            (round(state.facing[0], 3), round(state.facing[1], 3)),
+            (body.width, body.height),
+            state.traits.category,
+            state.traits.animator_id,
+            round(body.angle, 3),
+            math.remainder(self._core.settings.in_force.granted.pose_angle, 720),
+        )
+
+    @property
+    def _mode(self) -> str:
+        is_shown = self._shown and self._shown.tick == self.clock.tick
+        return self._shown.mode if self._shown and is_shown else self._core.state.mode
 
     def zones(self) -> list[Thing]:
         return zones_met(self._core.body_state, self._core.probe())
@@ -144,6 +186,7 @@ class Player:
 
     def start_at(self, position: Point) -> None:
         """Start afresh at rest, here or at the nearest place with room."""
+        self._shown = None
         self._keeper.start_afresh()
         self._controller.start_at(position, self.spawn_facing)
 
@@ -160,6 +203,25 @@ class Player:
         if cause := apply_level_rules(self._core, self.progress):
             self._core.emit("die", cause)
             self.respawn(cause)
+
+    def show(self, at: Outcome, look: Look | None, events: tuple[Event, ...] | None) -> None:
+        """Take a recorded tick's place and look. The first format has no look and no events."""
+        core, body = self._core, self._core.body_state
+        if look:
+            body.angle = look.angle
+            core.mover.collider.set_size(*look.size)
+        core.face(*(look.facing if look else (at.vx, at.vy)))
+        place = *finite_pair(at[:2], "a place"), finite(at.z, "a height", FARTHEST)
+        velocity = Vec2d(*finite_pair((at.vx, at.vy), "a velocity", FASTEST)) - body.rules.carry
+        grounded = look.grounded if look else None
+        core.mover.put(place, velocity, finite(at.vz, "a speed", FASTEST), grounded)
+        core.senses = Senses(body, core.mover.probe)
+        if at.mode != core.state.mode:  # What today's mode steered at would mislead.
+            core.state.target = None
+        if events is not None:
+            self.progress.respawns += any(event.name == "die" for event in events)
+            core.state.events = events
+        self._shown = Shown(self.clock.tick, at.mode, look or self.look())
 
     def look_again(self) -> None:
         """Notice whatever a host game has changed around the body since it last looked."""
@@ -181,7 +243,7 @@ class Player:
             self._saved_random = random
         records = copy_of(core.body_state), core.senses.state, copy_of(core.state)
         return PlayerState(
-            *records, self._saved_random, self._keeper.save(), copy_of(self.progress)
+            *records, self._saved_random, self._keeper.save(), copy_of(self.progress), self._shown
         )
 
     def restore(self, saved: PlayerState) -> None:
@@ -200,6 +262,7 @@ class Player:
                 body.support = self._find_again(body.support)
         core.random.setstate(saved.random)
         self.progress.restore(saved.progress)
+        self._shown = saved.shown
         self._keeper.restore(saved.modules)
         self._controller.leave_hooks()
 

@@ -1,11 +1,14 @@
 """How the rest of the program reads a player, beyond what `Motor` tells a module."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
+
+from msgspec import Meta, Struct
 
 from sandbox.levels.model import Point
 from sandbox.motor.module import Module
 from sandbox.motor.state import Event
+from sandbox.motor.traits import LocomotionCategory
 from sandbox.physics.hull import Capsule
 from sandbox.physics.proxy import Build, Impulse
 
@@ -22,9 +25,28 @@ class Outcome(NamedTuple):
     mode: str
 
 
+_Size = Annotated[float, Meta(ge=0.05, le=20)]
+_Turn = Annotated[float, Meta(ge=-1e12, le=1e12)]
+
+
+class Look(Struct, frozen=True, omit_defaults=True):
+    """What it takes, beyond an `Outcome`, to draw a player without their modules."""
+
+    grounded: bool
+    facing: tuple[_Turn, _Turn]
+    size: tuple[_Size, _Size]
+    category: LocomotionCategory = LocomotionCategory.GROUNDED
+    animator_id: int = 0
+    angle: _Turn = 0.0  # Of the body, in radians.
+    pose_angle: _Turn = 0.0  # Of the figure, in degrees.
+
+
 class TickRecord(NamedTuple):
     """The rest of what the last tick left, for drawing it and explaining it."""
 
+    mode: str  # These three are the motor's, unless a recording is being shown in its place.
+    category: LocomotionCategory
+    animator_id: int
     events: tuple[Event, ...]
     rumble: tuple[float, float] | None  # A strength, and seconds.
     watches: Mapping[str, Any]

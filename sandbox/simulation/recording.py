@@ -1,14 +1,11 @@
-"""Recordings: JSON Lines that hold data and nothing else. The format is in docs/rewind.md.
-
-A file only ever grows, a line at a time, so whatever was flushed before a kill can be read.
-"""
+"""Reads recordings: JSON Lines that hold data and nothing else. The format is in docs/rewind.md."""
 
 import json
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any, NamedTuple, cast, get_args
+from typing import Any, NamedTuple, cast, get_args
 
 from msgspec import ValidationError, convert
 from msgspec.structs import asdict
@@ -18,29 +15,34 @@ from sandbox.files.text import decode, read_bytes
 from sandbox.motor.command import IDLE, Command
 from sandbox.motor.config import CORE_KEYS
 from sandbox.motor.numbers import finite_pair
+from sandbox.motor.state import NOTHING, Event
 from sandbox.physics.clock import check_tick_rate
+from sandbox.physics.things import Pose
 from sandbox.simulation.acts import Act, Kind, level_from
-from sandbox.simulation.readout import Outcome
+from sandbox.simulation.origin import Origin
+from sandbox.simulation.readout import Look, Outcome
 from sandbox.simulation.recording_lines import (
     ACT_VALUES,
+    FORMAT,
+    VERSION,
     ActLine,
     Header,
     RewindLine,
     TickLine,
     Tuning,
 )
-from sandbox.simulation.session import Session
 from sandbox.simulation.stage import LOCAL_PLAYERS
 
-FORMAT = "movement-sandbox recording"
-VERSION = 1
 MAX_RECORDING_BYTES = 256 * 1024 * 1024
 
 
 class Step(NamedTuple):
     acts: tuple[Act, ...]  # Done before the tick.
     commands: tuple[Command, ...]
-    outcomes: tuple[Outcome | None, ...] = ()
+    outcomes: tuple[Outcome | None, ...] = ()  # These three are by player.
+    looks: Sequence[Look | None] = ()
+    events: Sequence[tuple[Event, ...]] = ()
+    props: Mapping[int, Pose | None] = NOTHING  # Those that have moved, by index. None is gone.
 
 
 @dataclass(frozen=True)
@@ -51,56 +53,7 @@ class Recording:
     tuning: dict[str, Any]
     modules: dict[str, str]
     steps: list[Step]
-
-
-class Recorder:
-    """Writes a session from its first tick."""
-
-    def __init__(self, session: Session, stream: IO[bytes]) -> None:
-        self.stream = stream
-        self._commands: Sequence[Command] = ()
-        self._write(
-            format=FORMAT,
-            version=VERSION,
-            tick_rate=session.stage.clock.rate,
-            level=session.level_text,
-            tuning=plain_tuning(session.tuning),
-            modules=session.library.hashes,
-        )
-
-    def add(self, step: Step) -> None:
-        for kind, value, player, _ in step.acts:
-            plain = plain_tuning(value) if kind in ("tuning", "join") else value
-            self._write(act=kind, value=plain, **{"player": player} if player else {})
-        commands = step.commands[: len(step.outcomes)]
-        changed = {} if commands == self._commands else {"input": [*map(_plain_command, commands)]}
-        self._commands = commands
-        after = [at and [*(round(n, 7) for n in at[:-1]), at.mode] for at in step.outcomes]
-        self._write(**changed, after=after)
-
-    def rewind(self, tick: int) -> None:
-        self._write(rewind=tick)
-
-    def contents(self) -> bytes:
-        self.stream.seek(0)
-        return self.stream.read()
-
-    def _write(self, **fields: object) -> None:
-        self.stream.write(json.dumps(fields, separators=(",", ":")).encode() + b"\n")
-
-
-def plain_tuning(tuning: Mapping[str, Any]) -> dict[str, Any]:
-    """JSON has no infinity and no enums, so those go as text."""
-    return {
-        key: value if type(value) in (bool, int, float) and math.isfinite(value) else str(value)
-        for key, value in tuning.items()
-    }
-
-
-def _plain_command(command: Command) -> dict[str, Any]:
-    fields = {"move": command.move, "aim": command.aim, "values": command.values}
-    fields |= {"held": sorted(command.held), "pressed": sorted(command.pressed)}
-    return {name: value for name, value in fields.items() if value}
+    origin: Origin | None = None
 
 
 def read_recording(path: Path) -> Recording:
@@ -108,8 +61,8 @@ def read_recording(path: Path) -> Recording:
     first = _json(lines[0])
     if not isinstance(first, dict) or first.get("format") != FORMAT:
         raise SandboxError("is not a recording; `play --record FILE` makes one", path)
-    if first.get("version") != VERSION:
-        versions = f"version {first.get('version')!r}, and this release reads version {VERSION}"
+    if first.get("version") not in range(1, VERSION + 1):
+        versions = f"version {first.get('version')!r}, and this release reads 1 to {VERSION}"
         raise SandboxError(f"is a recording of {versions}", path)
     if _json(lines[-1]) is None:  # Only the last line can have been cut short by a kill.
         lines.pop()
@@ -124,7 +77,8 @@ def read_recording(path: Path) -> Recording:
                 steps.take(_json(line))
     except (ValidationError, ValueError, OverflowError, RecursionError) as error:
         raise SandboxError(f"this line is damaged: {error}", path, number) from None
-    return Recording(path, header.tick_rate, header.level, tuning, header.modules, steps.steps)
+    start = header.tick_rate, header.level, tuning, header.modules
+    return Recording(path, *start, steps.steps, header.origin)
 
 
 def _json(line: str) -> object:
@@ -145,6 +99,7 @@ class _Steps:
         self.steps: list[Step] = []
         self._acts: list[Act] = []
         self._commands = (IDLE,) * LOCAL_PLAYERS
+        self._looks: Sequence[Look | None] = ()
 
     def take(self, entry: object) -> None:
         if not isinstance(entry, dict):
@@ -154,7 +109,7 @@ class _Steps:
         elif "act" in entry:
             self._acts.append(_act(convert(entry, ActLine, strict=False)))
         else:
-            self._tick(convert(entry, TickLine))
+            self._tick(convert(entry, TickLine, str_keys=True))
 
     def _rewind(self, tick: int) -> None:
         if tick > len(self.steps):
@@ -168,8 +123,16 @@ class _Steps:
         outcomes = tuple(None if at is None else Outcome(*at) for at in line.after)
         if not (outcomes and outcomes[0]):
             raise ValueError("it does not say where the first player is")
-        self.steps.append(Step(tuple(self._acts), self._commands, outcomes))
+        self._looks = self._looks if line.look is None else line.look
+        events = [tuple(_event(*event) for event in each) for each in line.events] or ()
+        seen = outcomes, self._looks, events, line.props or NOTHING
+        self.steps.append(Step(tuple(self._acts), self._commands, *seen))
         self._acts = []
+
+
+def _event(name: str, detail: str | float | None) -> Event:
+    """A landing's detail is its speed, and any other's is a word."""
+    return Event(name, detail if isinstance(detail, float if name == "land" else str) else None)
 
 
 def _act(line: ActLine) -> Act:

@@ -5,7 +5,15 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
+from sandbox.motor.numbers import FARTHEST
+from sandbox.simulation.origin import Origin
+from sandbox.simulation.readout import Look
+
+FORMAT = "movement-sandbox recording"
+VERSION = 2
+
 Finite = Annotated[float, Meta(ge=-sys.float_info.max, le=sys.float_info.max)]
+Bounded = Annotated[float, Meta(ge=-FARTHEST, le=FARTHEST)]
 Pair = tuple[Finite, Finite]
 Tuning = dict[str, Any]  # By dotted key. Each key has its own check.
 Hashes = dict[str, str]  # File name to SHA-256.
@@ -18,6 +26,7 @@ class Header(Struct):
     level: str  # Its text, in TOML.
     tuning: Tuning
     modules: Hashes
+    origin: Origin | None = None  # From version 2.
 
 
 class InputFields(Struct, forbid_unknown_fields=True):
@@ -31,10 +40,13 @@ class InputFields(Struct, forbid_unknown_fields=True):
 
 
 class TickLine(Struct):
-    """One tick: each player's `Outcome`, and their input if it has changed."""
+    """One tick: each player's `Outcome`, and whatever else has changed or happened."""
 
     after: list[tuple[Finite, Finite, Finite, Finite, Finite, Finite, str] | None]
     input: list[InputFields] | None = None
+    look: list[Look | None] | None = None  # These three are from version 2.
+    events: list[list[tuple[str, str | Finite | None]]] = []
+    props: dict[int, tuple[Bounded, Bounded, Finite] | None] = {}
 
 
 class ActLine(Struct):

@@ -13,6 +13,7 @@ from sandbox.files.text import find_name
 from sandbox.levels.model import Level, Point
 from sandbox.motor.command import Command
 from sandbox.motor.motor import Motor
+from sandbox.simulation.ending import Ending
 from sandbox.simulation.script import parse_script
 from sandbox.simulation.session import Session
 from sandbox.simulation.simulation import Simulation
@@ -43,6 +44,7 @@ class Moment:
     watches: dict[str, Any]
     things: dict[str, tuple[float, float, float]]
     events: list[str] = field(default_factory=list)
+    time: float = 0.0
 
 
 class Take(list[Moment]):
@@ -52,6 +54,29 @@ class Take(list[Moment]):
     def modes(self) -> list[str]:
         """The modes that held control, in turn."""
         return [mode for mode, _ in groupby(moment.mode for moment in self)]
+
+    @property
+    def reached_goal(self) -> bool:
+        return self.goal_time is not None
+
+    @property
+    def goal_time(self) -> float | None:
+        """Seconds from the rehearsal's start, or None if the goal was not reached in this take."""
+        return self._ending().goal_time
+
+    @property
+    def goal_tick(self) -> int | None:
+        return self._ending().goal_tick
+
+    @property
+    def deaths(self) -> int:
+        return self._ending().deaths
+
+    def _ending(self) -> Ending:
+        ending = Ending()
+        for moment in self:
+            ending.note(moment.events, moment.tick, moment.time)
+        return ending
 
 
 class Rehearsal:
@@ -106,6 +131,7 @@ class Rehearsal:
     @property
     def now(self) -> Moment:
         row, side = self.simulation.trace()[0], self._side
+        row["time"] = self.simulation.time
         judged = row["contenders"] + row["modifiers"]
         row["verdicts"] = {each["name"]: each["verdict"] for each in judged}
         row["reasons"] = {each["name"]: each["reason"] for each in judged}

@@ -86,7 +86,9 @@ class Session:
 
     @property
     def warnings(self) -> list[str]:
-        found = [*self.files.warnings(self.lineup.characters), *self.stage.world.level.warnings]
+        enabled = {name for player in self.stage.playing for name in player.enabled}
+        found = self.files.warnings(self.lineup.characters, enabled)
+        found += self.stage.world.level.warnings
         found += [warning for player in self.stage.playing for warning in player.warnings]
         return list(dict.fromkeys(found))
 

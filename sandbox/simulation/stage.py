@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from sandbox.levels.model import Level
 from sandbox.motor.command import Command
@@ -26,12 +27,15 @@ class Snapshot:
     world: WorldState
     players: tuple[PlayerState | None, ...]  # None for one who was not playing.
 
-    def rough_size(self) -> int:
-        """Return about how many bytes it keeps alive."""
-        players = list(filter(None, self.players))
-        modules = [module for player in players for module in player.modules.values()]
-        packed = sum(400 + len(module.current.data) for module in modules)
-        return 2000 + 4000 * len(players) + packed + 600 * len(self.world.solver.props.awake)
+    def rough_size(self, earlier: "Snapshot | None" = None) -> int:
+        """Return about how many bytes it keeps alive, beyond those that an earlier one does."""
+        size = 2000 + 600 * len(self.world.solver.props.awake)
+        for now, then in zip_longest(self.players, earlier.players if earlier else ()):
+            size += 4000 if now else 0
+            for name, module in now.modules.items() if now else ():
+                before = then.modules.get(name) if then else None
+                size += 400 + module.current.bytes_beyond(before.current if before else None)
+        return size
 
 
 class Stage:

@@ -1,6 +1,7 @@
 """The recent past, tick by tick: to look at, to go back to, and to play again under new rules."""
 
 from collections import deque
+from collections.abc import Callable
 from itertools import islice, takewhile
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from sandbox.motor.verdict import Verdict
 from sandbox.simulation.acts import EDITS, Act
 from sandbox.simulation.player import Player
 from sandbox.simulation.readout import Outcome
-from sandbox.simulation.recording import Recorder, Step
+from sandbox.simulation.recorder import Recorder
 from sandbox.simulation.session import Session
 from sandbox.simulation.stage import Snapshot
 from sandbox.simulation.tick_log import TickLog
@@ -57,15 +58,25 @@ class Timeline:
         session.before_act = self._note
         self._keep((IDLE,) * len(self._stage.players))
 
-    def step(self, commands: tuple[Command, ...]) -> None:
+    def step(self, commands: tuple[Command, ...], then: Callable[[], None] = lambda: None) -> None:
+        """Run a tick. What `then` does to the stage counts as part of it."""
         self.take_over()
         if self.frames and self.frames[-1].snapshot.world.level.view is not self._stage.world.view:
             self._forget()
         for player in self._stage.playing:
             player.keep_log()
         self._stage.step(commands)
-        self.recorder.add(Step(tuple(self._acts), commands, self._stage.outcomes()))
+        then()
+        self.recorder.add(self._acts, commands)
         self._keep(commands)
+
+    @property
+    def warnings(self) -> list[str]:
+        seconds = len(self.frames) / self._stage.clock.rate
+        is_full = self._size + 2 * self.frames[-1].size > _MOST_BYTES if self.frames else False
+        cause = "many props move, or a module's state is large and keeps changing"
+        short = [f"rewind reaches back less than {SECONDS // 2} s, since {cause}"]
+        return [*self.recorder.warnings, *(short if is_full and seconds < SECONDS / 2 else [])]
 
     def between(self, first: int, last: int) -> list[Frame]:
         start = self.frames[0].tick if self.frames else 0
@@ -121,7 +132,7 @@ class Timeline:
         stage, frames = self._stage, self.frames
         turns = {player.number: self._turn(player) for player in stage.playing}
         snapshot, hashes = stage.snapshot(), self._session.library.hashes
-        acts, size = tuple(self._acts), snapshot.rough_size()
+        acts, size = tuple(self._acts), snapshot.rough_size(frames[-1].snapshot if frames else None)
         frame = Frame(stage.clock.tick, acts, commands, turns, snapshot, hashes, size)
         self._acts = []
         frames.append(frame)

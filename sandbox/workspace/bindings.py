@@ -1,6 +1,6 @@
 """The controls that actions can be bound to, and the ways in which bindings go wrong."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from sandbox.files.problems import unknown
@@ -37,7 +37,9 @@ class Clash(NamedTuple):
         return f"{names} clash: both are on {kind} {self.control!r}"
 
 
-def clashes(bindings: Mapping[str, Binding], library: Library) -> list[Clash]:
+def clashes(
+    bindings: Mapping[str, Binding], library: Library, enabled: Container[str]
+) -> list[Clash]:
     """Return the controls that would do two things at once. The arrow keys always move."""
     fixed = [(way, Binding(way)) for way in DIRECTIONS] + [(_MENU, Binding("escape", "start"))]
     users: dict[tuple[Device, str], dict[str, None]] = {}
@@ -47,7 +49,7 @@ def clashes(bindings: Mapping[str, Binding], library: Library) -> list[Clash]:
         if binding.pad:
             users.setdefault(("pad", binding.pad.lower()), {})[action] = None
     found = (
-        Clash(*control, tuple(name for name in names if _is_used_in(view, name, library)))
+        Clash(*control, tuple(name for name in names if _is_used_in(view, name, library, enabled)))
         for control, names in users.items()
         if len(names) > 1
         for view in View
@@ -55,20 +57,25 @@ def clashes(bindings: Mapping[str, Binding], library: Library) -> list[Clash]:
     return [clash for clash in dict.fromkeys(found) if len(clash.actions) > 1]
 
 
-def binding_warnings(bindings: Mapping[str, Binding], library: Library) -> Iterator[str]:
+def unknown_buttons(bindings: Mapping[str, Binding]) -> Iterator[tuple[str, str]]:
+    """Yield each action that is bound to no real pad button, and what to say of it."""
     for action, binding in bindings.items():
         if binding.pad and binding.pad.lower() not in PAD_CONTROLS:
-            yield f"{action}: {unknown('pad button', binding.pad, PAD_CONTROLS)}"
-    yield from map(str, clashes(bindings, library))
+            yield action, f"{action}: {unknown('pad button', binding.pad, PAD_CONTROLS)}"
+
+
+def overruled(rebound: Container[str], library: Library, enabled: Container[str]) -> Iterator[str]:
+    """Warn of modules that declare an action which another has declared with other controls."""
     defaults = library.actions
     for name, cls in library.classes.items():
-        for action, binding in cls.actions.items():
-            if binding != defaults[action] == bindings[action]:
+        for action, binding in cls.actions.items() if name in enabled else ():
+            if binding != defaults[action] and action not in rebound:
                 owner = "the motor's" if action in CORE_ACTIONS else "an earlier module's"
                 yield f"{name}'s binding for {action} clashes with {owner}, which is used"
 
 
-def _is_used_in(view: View, action: str, library: Library) -> bool:
-    """Modules of different views may share a control."""
-    owners = [cls for cls in library.classes.values() if action in cls.actions]
-    return action in CORE_ACTIONS or not owners or any(view in cls.views for cls in owners)
+def _is_used_in(view: View, action: str, library: Library, enabled: Container[str]) -> bool:
+    """Modules may share a control if they are for different views, or not both switched on."""
+    owners = {name: cls for name, cls in library.classes.items() if action in cls.actions}
+    is_read = any(name in enabled and view in cls.views for name, cls in owners.items())
+    return action in CORE_ACTIONS or not owners or is_read

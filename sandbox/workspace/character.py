@@ -7,7 +7,8 @@ from typing import Any
 
 from sandbox.files.problems import SandboxError, did_you_mean, unknown
 from sandbox.files.text import find_name, read_text
-from sandbox.files.toml import Address, TomlFile
+from sandbox.files.toml import TomlFile
+from sandbox.files.toml_lines import Address
 from sandbox.files.toml_writer import write_edits
 from sandbox.motor.config import CORE_KEYS, SECTIONS
 from sandbox.motor.parameters import Param, parameters_of

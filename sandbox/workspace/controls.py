@@ -1,5 +1,6 @@
 """`configs/controls.toml`: how the sticks respond, and the actions that have been rebound."""
 
+from collections.abc import Callable, Container
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,15 @@ from sandbox.files.toml_writer import write_edits
 from sandbox.motor.command import Binding
 from sandbox.motor.parameters import Param
 from sandbox.reloading.library import Library
-from sandbox.workspace.bindings import MOVES, PAD_CONTROLS, Clash, Device, binding_warnings, clashes
+from sandbox.workspace.bindings import (
+    MOVES,
+    PAD_CONTROLS,
+    Clash,
+    Device,
+    clashes,
+    overruled,
+    unknown_buttons,
+)
 
 VERSION = 1
 PAD_KEYS = {
@@ -32,6 +41,8 @@ class Controls:
         self.problem: Problem | None = None
         self.pad: dict[str, float] = {key: declared.default for key, declared in PAD_KEYS.items()}
         self.rebound: dict[str, dict[str, str | None]] = {}  # By action, and then by device.
+        # A saved key goes by its label. A window sets this to say where its keyboard has each.
+        self.place_of: Callable[[str], str] = lambda label: label
         self._library = library
         self._text = _NEW_FILE
         self.reread()
@@ -39,14 +50,21 @@ class Controls:
     @property
     def bindings(self) -> dict[str, Binding]:
         """The four directions and every action, with what they are bound to now."""
-        return {
-            action: replace(default, **self.rebound.get(find_name(action, self.rebound) or "", {}))
-            for action, default in (MOVES | self._library.actions).items()
-        }
+        bindings = MOVES | self._library.actions
+        for action, default in bindings.items():
+            saved = self.rebound.get(find_name(action, self.rebound) or "", {})
+            if label := saved.get("key"):
+                saved = saved | {"key": self.place_of(label)}
+            bindings[action] = replace(default, **saved)
+        return bindings
 
     @property
     def clashes(self) -> list[Clash]:
-        return clashes(self.bindings, self._library)
+        return clashes(self.bindings, self._library, enabled=self._library.classes)
+
+    def clash_warnings(self, enabled: Container[str]) -> list[str]:
+        found = map(str, clashes(self.bindings, self._library, enabled))
+        return [*found, *overruled(self.rebound, self._library, enabled)]
 
     @property
     def warnings(self) -> list[str]:
@@ -57,7 +75,7 @@ class Controls:
             # An action's module may simply be deleted, so only what looks misspelt is a warning.
             if not find_name(action, bindings) and (hint := did_you_mean(action, bindings, 0.75))
         ]
-        return [*binding_warnings(bindings, self._library), *strays]
+        return [*(warning for _, warning in unknown_buttons(bindings)), *strays]
 
     def reread(self) -> bool:
         """Take in the file as it is now, and return whether that changed anything."""

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from sandbox.files.listing import visible_files
 from sandbox.files.problems import SandboxError, unknown
-from sandbox.files.text import find_name, is_file, read_bytes, write_atomically
+from sandbox.files.text import find_name, is_file, read_bytes, user_path, write_atomically
 from sandbox.workspace.level_reading import is_level, split_choice
 
 _PACKAGE = Path(__file__).resolve().parent.parent
@@ -18,7 +18,7 @@ class Workspace:
     """A folder with `modules/` and `configs/`. One with neither shows the bundled content."""
 
     def __init__(self, folder: str | Path) -> None:
-        self.folder = Path(folder).expanduser().resolve()
+        self.folder = user_path(folder).resolve()
         if not self.folder.is_dir():
             raise SandboxError("is not a folder; `init` makes a workspace", Path(folder))
         own = (self.folder / "modules").is_dir() or (self.folder / "configs").is_dir()
@@ -56,7 +56,7 @@ class Workspace:
         return found.with_name(f"{found.name}#{choice}") if choice else found
 
     def _find(self, kind: str, wanted: str | Path) -> Path:
-        path = Path(wanted).expanduser()
+        path = user_path(wanted)
         bundled = visible_files(BUNDLED / "configs" / f"{kind}s", ".toml")
         own = self.listing(kind)
         named = {path.stem: path for path in bundled}

@@ -1,9 +1,9 @@
 """The file that a level is read from, and the others that it depends on."""
 
 import re
-from collections.abc import Iterable
 from pathlib import Path
 
+from sandbox.files.listing import Signature
 from sandbox.files.problems import SandboxError
 from sandbox.levels.model import Level
 from sandbox.maps.sources import Sources
@@ -14,10 +14,10 @@ class LevelFile:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._level = Level()  # As it was last read without a fault.
-        self._depend_on(())
+        self._depend_on({})
 
-    def _depend_on(self, files: Iterable[Path]) -> None:
-        self.files = frozenset(files)  # A map has tilesets, images and a sidecar.
+    def _depend_on(self, files: dict[Path, Signature]) -> None:
+        self.files = files  # A map has tilesets, images and a sidecar.
         self.folders = sorted({path.parent for path in self.files})
 
     def read(self) -> Reading:

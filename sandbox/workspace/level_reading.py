@@ -31,7 +31,7 @@ def read_level(path: Path, choice: str | None = None, sources: Sources | None = 
     path, named = split_choice(path)
     path, choice = _map_of(path) or path, choice or named
     sources = Sources() if sources is None else sources
-    sources.files.add(path)
+    sources.note(path)
     if path.suffix.lower() in _EDITORS_SUFFIXES:
         from sandbox.maps.importing import import_map  # Shapely is slow to import.
 

@@ -1,10 +1,11 @@
 """The files that are in play, and what has changed in them when they are saved."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from sandbox.files.listing import Signature
 from sandbox.files.problems import Problem, SandboxError
 from sandbox.reloading.library import Library
 from sandbox.workspace.character import Character
@@ -28,10 +29,12 @@ class OpenFiles:
     A file that does not load becomes a problem, and its last good version plays on.
     """
 
-    def __init__(self, workspace: Workspace, level: LevelFile | None = None) -> None:
+    def __init__(
+        self, workspace: Workspace, level: LevelFile | None = None, guarded: bool = True
+    ) -> None:
         self.workspace = workspace
         self.level = level  # None when the level is no file: a recording's, or a game's space.
-        self.library = Library(workspace.modules)
+        self.library = Library(workspace.modules, guarded)
         self.controls = Controls(workspace.controls, self.library)
         self.characters: list[Character] = []  # Every one opened, so that no edit is lost.
         self._problems: dict[Path, Problem] = {}
@@ -52,23 +55,25 @@ class OpenFiles:
         return reading
 
     @property
-    def level_files(self) -> frozenset[Path]:
-        return self.level.files if self.level else frozenset()
+    def level_files(self) -> Mapping[Path, Signature]:
+        return self.level.files if self.level else {}
 
     def _paths(self, playing: Iterable[Character]) -> list[Path]:
         return [*([self.level.path] if self.level else []), *(c.path for c in playing)]
 
     def folders(self, playing: Iterable[Character]) -> list[Path]:
-        """Where a save can change what is running."""
+        """Where a save can change what is running, apart from the modules' folder."""
         parents = (path.parent for path in (self.controls.path, *self._paths(playing)))
-        return [self.workspace.modules, *parents, *(self.level.folders if self.level else ())]
+        return [*parents, *(self.level.folders if self.level else ())]
 
     def problems(self, playing: Iterable[Character], failures: Iterable[Problem]) -> list[Problem]:
         files = [self._problems[path] for path in self._paths(playing) if path in self._problems]
         return list(dict.fromkeys([*self.library.problems, *failures, *files]))
 
-    def warnings(self, playing: Iterable[Character]) -> list[str]:
-        found = [*self.library.warnings, *self.controls.warnings]
+    def warnings(self, playing: Iterable[Character], enabled: Collection[str]) -> list[str]:
+        """Modules that are not `enabled` cannot clash with anything."""
+        found = [*self.library.warnings, *self.library.shared_animator_ids(enabled)]
+        found += [*self.controls.warnings, *self.controls.clash_warnings(enabled)]
         return found + [warning for character in playing for warning in character.warnings]
 
     def reload(
@@ -76,7 +81,7 @@ class OpenFiles:
     ) -> Changes:
         """Read these saved files, or all. Modules that have `failed` load even if unchanged."""
         saved = None if paths is None else set(paths)
-        names = [f"{name}.py" for name in self.library.refresh(saved, retry=failed)]
+        names = [self.library.title(name) for name in self.library.refresh(saved, retry=failed)]
         changes = Changes(names, modules=bool(names))
         for character in playing:
             if changes.modules:

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from sandbox.files.problems import SandboxError
-from sandbox.files.text import find_name, write_atomically
+from sandbox.files.text import find_name, refuse_reserved, write_atomically
 from sandbox.motor.command import DIRECTIONS, Binding
 from sandbox.motor.traits import WALK
 from sandbox.reloading.library import Library
@@ -64,6 +64,7 @@ def start_module(workspace: Workspace, wanted: str, modifier: bool) -> tuple[Pat
         raise SandboxError(
             f"{wanted!r} cannot name a module: use letters, digits and _, as in wall_run"
         )
+    refuse_reserved(name, "a module")
     if workspace.is_borrowed:
         raise SandboxError("is not a workspace; `init .` makes it one", workspace.folder)
     library = Library(workspace.modules)

@@ -1,15 +1,12 @@
 """Pads, through SDL's virtual ones."""
 
 import math
-import os
 
 import pygame
 import pytest
 from pytest import approx
 
 from support.rig import modifier_text
-
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="SDL is found through the dynamic linker")
 
 # A bare joystick with USB ids 1234:5678, whose right stick is on axes 5 and 0.
 ODD_PAD = "ff000000341200007856000000007600,Odd Pad,a:b3,leftx:a1,lefty:a2,rightx:a5,righty:a0"
@@ -60,7 +57,7 @@ def test_a_trigger_is_zero_before_it_is_touched_and_after_and_analogue_between(p
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_pads_with_different_raw_axes_give_the_same_aim(tmp_path, request, encoding):
     text = f"# Extra pads\r\n{ODD_PAD}\r\nnonsense\r\n"
-    (tmp_path / "gamecontrollerdb.txt").write_text(text, encoding=encoding)
+    (tmp_path / "gamecontrollerdb.txt").write_bytes(text.encode(encoding))
     player, aims = request.getfixturevalue("player"), []
     odd = {"known": False, "vendor": 0x1234, "product": 0x5678}
     for model, (x, y) in (({}, (2, 3)), (odd, (5, 0)), ({"known": False}, (3, 4))):

@@ -6,7 +6,8 @@ import pygame
 import pytest
 
 from sandbox.simulation.recording import read_recording
-from sandbox.simulation.replaying import open_session, verify
+
+from support.rig import parting
 
 MOVES = ["left", "left", "left", "right", "up", "down", "space", "left shift", "x", "e", "z", "c"]
 TOOLS = ["return", "return", ",", ",", ".", "/", "m", "u", "k", "b", "n", "r", "v", "tab"]
@@ -47,5 +48,5 @@ def test_whatever_is_done_the_recording_verifies(player, tmp_path, seed):
     player.window.router.sheet = None
     player.tap("f12")
     recording = read_recording(next((tmp_path / "recordings").iterdir()))
-    assert list(filter(None, verify(recording, open_session(recording, tmp_path)))) == []
+    assert parting(recording, tmp_path) == ""
     assert not player.session.problems

@@ -4,7 +4,9 @@ import pygame
 import pytest
 
 from sandbox.simulation.recording import read_recording
-from sandbox.simulation.replaying import open_session, verify
+from sandbox.simulation.replay import Replay
+
+from support.rig import parting
 
 
 @pytest.fixture
@@ -98,8 +100,8 @@ def test_rewind_ghosts_and_recordings_cover_joining_and_leaving(player, pads, tm
     player.push(pads[1], "a", "a")
     player.tap("f12")
     recording = read_recording(next((tmp_path / "recordings").iterdir()))
-    session = open_session(recording, tmp_path)
-    assert not any(verify(recording, session)) and len(session.stage.playing) == 2
+    again = Replay(recording, tmp_path)
+    assert list(again.verify()) and not again.parting and len(again.session.stage.playing) == 2
     jump = recording.steps[-1].outcomes[1]
     recording.steps[-1] = recording.steps[-1]._replace(outcomes=(None, jump))
-    assert "player 1" in list(verify(recording, open_session(recording, tmp_path)))[-1]
+    assert "player 1" in parting(recording, tmp_path)

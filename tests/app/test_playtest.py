@@ -18,12 +18,11 @@ from sandbox.overlay import theme
 from sandbox.playtests.plan import Rules, balanced_orders, draft, open_frozen
 from sandbox.playtests.results import Results
 from sandbox.simulation.recording import read_recording
-from sandbox.simulation.replaying import open_session, verify
 from sandbox.workspace.folder import Workspace
 
 from support.pad import VirtualPad, tap
 from support.programs import sandbox
-from support.rig import CHECKOUT, FLOOR, make_workspace, module_text, zone
+from support.rig import CHECKOUT, FLOOR, make_workspace, module_text, parting, zone
 
 SPEEDS = {"tortoise": 3, "hare": 6}
 GOAL_AT = 6.0  # The goal's edge, less the body's radius.
@@ -129,7 +128,7 @@ def test_two_testers_compare_blind_and_the_report_says_what_they_did(
     assert results.trials[-1].deaths[0].x == approx(-1.7, abs=0.11)
     for trial in results.trials:
         recording = read_recording(results.recording_of(trial))
-        assert not any(verify(recording, open_session(recording, results.frozen)))
+        assert not parting(recording, results.frozen)
 
 
 def test_unplugging_pauses_and_a_run_can_be_restarted_or_given_up(workspace, results):
@@ -247,3 +246,27 @@ def test_the_first_format_still_opens_whole_and_goes_on(workspace):
     assert "hare leads 2 to 0" in sandbox("report", "old", cwd=workspace).stdout
     with PlaytestWindow(results, workspace) as window:
         assert "T03" in window.sheet.title
+
+
+@pytest.mark.parametrize("name", ["curve.json", "_lib/__init__.py", "data/more/table.csv"])
+def test_a_change_to_any_file_among_the_modules_makes_a_new_playtest(workspace, name):
+    def drafted():
+        return draft(Workspace(workspace), list(SPEEDS), "playground", Rules())
+
+    (path := workspace / "modules" / name).parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("1")
+    results = drafted().freeze(workspace / "first")
+    assert drafted().is_same_as(results.folder) and not open_frozen(results, "hare").problems
+    assert (results.frozen / "modules" / name).read_text() == "1"
+    path.write_text("2")
+    assert not drafted().is_same_as(results.folder)
+    path.unlink()
+    assert not drafted().is_same_as(results.folder)
+
+
+@pytest.mark.parametrize("mod", [pygame.KMOD_LCTRL, pygame.KMOD_LGUI], ids=["Ctrl", "Cmd"])
+def test_either_quit_chord_ends_a_playtest(workspace, results, mod):
+    with PlaytestWindow(results, workspace) as window:
+        pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_q, mod=mod))
+        window.frame(1 / 60)
+        assert window.finished

@@ -6,10 +6,9 @@ from pytest import approx
 
 from sandbox.simulation import timeline
 from sandbox.simulation.recording import read_recording
-from sandbox.simulation.replaying import open_session, verify
 from sandbox.simulation.trace import trace_rows
 
-from support.rig import module_text
+from support.rig import module_text, parting
 
 HOP = module_text("""
     priority = 60
@@ -53,7 +52,7 @@ def first_difference(player, tmp_path):
         sorted((tmp_path / "recordings").iterdir(), key=lambda p: p.stat().st_mtime_ns)[-1]
     )
     assert len(recording.steps) > 100
-    return next(filter(None, verify(recording, open_session(recording, tmp_path))), None)
+    return parting(recording, tmp_path) or None
 
 
 def test_pause_steps_and_slow_motion(player, playback):

@@ -58,7 +58,7 @@ def test_a_new_parameter_appears_and_a_saved_value_that_hides_a_new_default_is_m
         'def update(self, m, dt): m.watch("gust", self.gust)'
     )
     (tmp_path / "modules/wind.py").write_text(modifier_text(text.format(1.0)))
-    player.until(lambda: hasattr(player.motor.module("wind"), "gust"))
+    player.until(lambda: hasattr(player.motor.module("wind"), "way"))
     player.click(panel.buttons["<"].rect.center)
     player.type_into(row(panel, "modules.wind.gust").entry, "3")
     player.click(row(panel, "modules.wind.way").button.rect.center)
@@ -84,7 +84,7 @@ def test_save_as_makes_a_new_character_and_never_replaces_one(player, panel, tmp
     folder = tmp_path / "configs/characters"
     before = {path: path.read_bytes() for path in folder.iterdir()}
     player.type_into(row(panel, "walk.speed").entry, "9")
-    for name in ("classic", "../escape", "quick one"):
+    for name in ("classic", "../escape", "nul", "quick one"):
         player.type_into(panel.name_entry, name)
     assert player.session.character.path == folder / "quick one.toml"
     assert "speed = 9.0" in player.session.character.path.read_text()

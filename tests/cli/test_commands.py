@@ -4,7 +4,7 @@ import sys
 import pytest
 from pytest import approx
 
-from support.programs import rows_of, sandbox
+from support.programs import PROGRAM, environment, rows_of, sandbox
 from support.rig import CHECKOUT, FLOOR, make_workspace, modifier_text, module_text, prop
 
 
@@ -98,6 +98,8 @@ def test_a_bad_argument_is_status_2_with_no_traceback(folder, flags, message):
     ids=["at import", "asleep", "swallowing everything"],
 )
 def test_a_hung_module_is_status_1_and_the_run_goes_on(folder, text):
+    if "sleep" in text and sys.platform == "win32":
+        pytest.skip("only a signal breaks a sleep, and Windows has none; the manual says so")
     (folder / "modules/a.py").write_text(text)
     done = sandbox("run", "--inputs", "in.txt", cwd=folder)
     assert done.returncode == 1 and "endless loop" in done.stderr and "a.py:" in done.stderr
@@ -203,3 +205,21 @@ def test_check_reports_failures_needs_and_clashes(folder):
         assert message in done.stderr
     (folder / "configs/levels/bad.toml").write_text("view = 3")
     assert sandbox("check", cwd=folder).returncode == 2
+
+
+def test_a_closed_pipe_is_a_quiet_exit(folder):
+    command = [*PROGRAM, "run", "--ticks", "100000", "--trace", "-"]
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen(command, cwd=folder, env=environment(), **pipes) as program:
+        program.stdout.readline()
+        program.stdout.close()
+        assert (program.stderr.read(), program.wait(60)) == (b"", 0)
+
+
+@pytest.mark.parametrize("name", ["plain", "my game", "R&D (2)", "it's"])
+def test_a_printed_command_can_be_pasted_into_this_systems_shell(tmp_path, name):
+    printed = sandbox("init", name, cwd=tmp_path).stdout.splitlines()[-1]
+    flags = printed.removeprefix("To play: movement-sandbox ")
+    line = f'"{PROGRAM[0]}" "{PROGRAM[1]}" run {flags}'
+    done = subprocess.run(line, shell=True, cwd=tmp_path, input=b"", capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")

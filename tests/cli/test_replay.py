@@ -10,11 +10,11 @@ from PIL import Image
 from sandbox import Command, SandboxError
 from sandbox.cli import main
 from sandbox.simulation.recording import Recording, Step, read_recording
-from sandbox.simulation.replaying import as_script, open_session, verify
 from sandbox.simulation.script import parse_script
+from sandbox.simulation.script_writer import as_script
 
-from support.programs import PROGRAM, environment, sandbox
-from support.rig import CHECKOUT, FLOOR, make_workspace, prop
+from support.programs import PROGRAM, environment, rows_of, sandbox
+from support.rig import CHECKOUT, FLOOR, make_workspace, parting, prop
 
 SAMPLE = CHECKOUT / "tests/samples/recording-v1.jsonl"
 
@@ -70,16 +70,14 @@ def test_a_killed_game_leaves_a_recording_that_verifies(folder):
         game.kill()
     path.write_bytes(path.read_bytes()[:-9])
     recording = read_recording(path)
-    assert len(recording.steps) >= 29 and not any(
-        verify(recording, open_session(recording, folder))
-    )
+    assert len(recording.steps) >= 29 and not parting(recording, folder)
 
 
 def test_the_first_format_still_opens_whole(tmp_path):
     recording = read_recording(SAMPLE)
     kinds = {act.kind for step in recording.steps for act in step.acts}
     assert len(kinds) == 11 and len(recording.steps) == 70
-    assert not any(verify(recording, open_session(recording, make_workspace(tmp_path))))
+    assert not parting(recording, make_workspace(tmp_path))
 
 
 def test_a_script_keeps_taps_and_odd_names_stay_one_word(tmp_path):
@@ -98,7 +96,7 @@ def test_a_script_keeps_taps_and_odd_names_stay_one_word(tmp_path):
     ("old", "new", "message"),
     [
         ('"format"', '"formats"', "is not a recording"),
-        ('"version":1', '"version":2', "version 2, and this release reads version 1"),
+        ('"version":1', '"version":3', "version 3, and this release reads 1 to 2"),
         ('"tick_rate":60', '"tick_rate":0', ":1: this line is damaged: the tick rate"),
         ('"body.mass":50.0', '"body.mass":-1', "body.mass must be from"),
         ('{"after"', '{"afte', ":3: this line is damaged"),
@@ -148,7 +146,12 @@ anything = st.recursive(
 
 
 @settings(derandomize=True, database=None, deadline=None, max_examples=300)
-@given(st.dictionaries(st.sampled_from(["act", "value", "input", "after", "rewind"]), anything))
+@given(
+    st.dictionaries(
+        st.sampled_from(["act", "value", "input", "after", "rewind", "look", "events", "props"]),
+        anything,
+    )
+)
 def test_any_line_is_refused_or_read(tmp_path_factory, entry):
     path = tmp_path_factory.getbasetemp() / "fuzzed.jsonl"
     path.write_text(SAMPLE.read_text() + json.dumps(entry) + "\n")
@@ -171,3 +174,63 @@ def test_no_output_may_overwrite_a_module_and_no_flag_is_ignored(folder, monkeyp
     ):
         assert main(command.split()) == 2, command
     assert (folder / "modules/dash.py").read_bytes() == before and not (folder / "out.txt").exists()
+
+
+def test_the_second_format_still_opens_whole():
+    recording = read_recording(SAMPLE.with_name("recording-v2.jsonl"))
+    steps = recording.steps
+    assert recording.origin.system and {"walk", "dash", "ball"} <= {
+        s.outcomes[0].mode for s in steps
+    }
+    assert all(step.looks[0] for step in steps) and any(step.props for step in steps[1:])
+    assert {"jump", "land"} <= {
+        event.name for step in steps for each in step.events for event in each
+    }
+
+
+def test_todays_tuning_is_played_only_when_asked_for(folder, monkeypatch, capsys):
+    monkeypatch.chdir(folder)
+    tuning = 'body.physics = "dynamic"\nwalk.speed = 5\njump.height = {}'
+    for height, flags, status in (
+        (1, "", 0),
+        (2, "--character default", 0),
+        (1, "--character default", 1),
+        (1, "--character default --set jump.height=2", 0),
+        (2, "--set jump.height=2", 0),
+        (2, "--set jump.height=1", 1),
+    ):
+        (folder / "configs/characters/default.toml").write_text(tuning.format(height))
+        assert main(f"replay take.jsonl --verify {flags}".split()) == status, flags
+    said = capsys.readouterr().out.splitlines()[-1]
+    assert said.startswith("tick 131 differs") and said.endswith("the tuning is today's")
+    assert main(["replay", "take.jsonl", "--verify", "--set", "jump.hieght=1"]) == 2
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({}, "no module's file has changed\n"),
+        ({"release": "0"}, "likely cause is that it was recorded by another release\n"),
+        ({"system": "Amiga"}, "likely cause is that it was recorded on another system (Amiga; "),
+    ],
+)
+def test_verify_names_another_release_or_system(folder, monkeypatch, capsys, change, cause):
+    monkeypatch.chdir(folder)
+    lines = rows_of((folder / "take.jsonl").read_text())
+    lines[0]["origin"] |= change
+    lines[50]["after"][0][0] += 0.001
+    (folder / "take.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))
+    assert main(["replay", "take.jsonl", "--verify"]) == 1 and cause in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--start 150 --ticks 20", "--ticks is where it ends, so it must be above --start"),
+        ("--start 175", "has 175 ticks"),
+    ],
+)
+def test_a_gif_of_no_ticks_says_why(folder, monkeypatch, capsys, flags, message):
+    monkeypatch.chdir(folder)
+    assert main(f"replay take.jsonl --gif x.gif {flags}".split()) == 2
+    assert message in capsys.readouterr().err

@@ -133,9 +133,12 @@ def test_a_playtest_of_a_map_resumes_however_its_toml_was_laid_out(editor):
     path = editor.tmx(editor.layer("walls", ROOM), editor.objects("exit", '<object x="99"/>'))
     wanted = draft(Workspace(editor.folder), ["default"] * 2, str(path), Rules())
     compact = wanted.plan.level.replace("\n\n", "\n").replace(", ", ",")
-    assert compact != wanted.plan.level and wanted.is_same_as(replace(wanted.plan, level=compact))
-    edited = compact.replace('"goal"', '"water"')
-    assert not wanted.is_same_as(replace(wanted.plan, level=edited))
+    assert compact != wanted.plan.level
+    for name, text in (("same", compact), ("edited", compact.replace('"goal"', '"water"'))):
+        folder = (
+            wanted._replace(plan=replace(wanted.plan, level=text)).freeze(path.parent / name).folder
+        )
+        assert wanted.is_same_as(folder) is (name == "same")
 
 
 def test_saving_any_of_a_maps_files_reloads_it_around_the_player(editor):

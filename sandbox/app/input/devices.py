@@ -8,6 +8,7 @@ import pygame
 from pygame._sdl2 import controller
 from pymunk import Vec2d
 
+from sandbox.app.input.keyboard import Keyboard, place_pressed, usual_name
 from sandbox.app.input.mappings import start_controllers
 from sandbox.app.input.pad_events import (
     PAD_DOWN,
@@ -19,14 +20,11 @@ from sandbox.app.input.pad_events import (
 )
 from sandbox.app.input.pads import Pad, shape_stick
 from sandbox.app.input.prompts import XBOX, key_label
-from sandbox.files.problems import did_you_mean
 from sandbox.levels.model import Point
 from sandbox.motor.command import DIRECTIONS, Binding, Command
 from sandbox.simulation.player import Player
 from sandbox.simulation.stage import LOCAL_PLAYERS
 from sandbox.workspace.controls import Controls
-
-_NAMED_KEYS = ("left shift", "left ctrl", "left alt", "space", "return")
 
 
 class Devices:
@@ -37,6 +35,8 @@ class Devices:
 
     def __init__(self, controls: Controls, workspace: Path) -> None:
         self.controls = controls
+        self.keyboard = Keyboard()
+        controls.place_of = self.keyboard.place_of
         self.bindings: dict[str, Binding] = {}
         self.warnings: list[str] = []
         self.pad_in_use: Pad | None = None  # None if the keyboard was used last.
@@ -44,9 +44,10 @@ class Devices:
         self._mapping_warnings = start_controllers(workspace)
         self._source = PadEvents(controls)
         self._aims_by_mouse = False
-        self._keys_down: set[int] = set()
+        self._keys_down: set[str] = set()  # Their places.
         self._taps: dict[int | None, set[str]] = defaultdict(set)
-        self._actions: dict[int | str, set[str]] = {}  # By key code, or by pad control.
+        self._on_key: dict[str, set[str]] = {}  # The actions at each place.
+        self._on_pad: dict[str, set[str]] = {}
         self._last_owners: dict[int, str] = {}  # For each player, the model of their last pad.
         self.bind()
 
@@ -57,28 +58,33 @@ class Devices:
     def bind(self) -> None:
         """Follow a change in the controls or in the modules' actions."""
         self.bindings, self.warnings = self.controls.bindings, list(self._mapping_warnings)
-        self._actions = actions = dict[int | str, set[str]]()
+        self._on_key, self._on_pad = {way: {way} for way in DIRECTIONS}, {}
         for action, binding in self.bindings.items():
             if binding.pad:
-                actions.setdefault(binding.pad.lower(), set()).add(action)
+                self._on_pad.setdefault(binding.pad.lower(), set()).add(action)
             try:
                 if binding.key:
-                    actions.setdefault(pygame.key.key_code(binding.key), set()).add(action)
-            except ValueError:
-                hint = did_you_mean(str(binding.key), _NAMED_KEYS, cutoff=0.5)
-                self.warnings.append(f"{action}: there is no key called {binding.key!r}{hint}")
-        for way in DIRECTIONS:
-            actions.setdefault(pygame.key.key_code(way), set()).add(way)
-        if pygame.K_LSHIFT in actions:
-            actions.setdefault(pygame.K_RSHIFT, actions[pygame.K_LSHIFT])
+                    self._on_key.setdefault(self._place(binding.key), set()).add(action)
+            except ValueError as error:
+                self.warnings.append(f"{action}: {error}")
+        if "left shift" in self._on_key:
+            self._on_key.setdefault("right shift", self._on_key["left shift"])
 
-    def uses(self, control: int | str) -> bool:
-        """Say whether a key code or a pad control is bound to an action."""
-        return control in self._actions
+    def _place(self, key: str) -> str:
+        """A letter that no US keyboard has, such as é, can only mean a label."""
+        name = usual_name(key)
+        return name if name.isascii() else self.keyboard.place_of(name)
+
+    def uses_key(self, place: str) -> bool:
+        """Say whether the key at a place is bound to an action."""
+        return place in self._on_key
+
+    def uses_button(self, control: str) -> bool:
+        return control in self._on_pad
 
     @property
     def keyboard_is_playing(self) -> bool:
-        return any(map(self.uses, self._keys_down))
+        return any(map(self.uses_key, self._keys_down))
 
     # Prompts, for the device that was used last
 
@@ -87,11 +93,23 @@ class Devices:
         return (pad.labels if pad else XBOX).get(control.lower(), control)
 
     def either(self, key: str, control: str) -> str:
-        return self.label(control) if self.pad_in_use else key_label(key)
+        return self.label(control) if self.pad_in_use else self.shortcut_label(key)
+
+    def shortcut_label(self, key: str) -> str:
+        """Return what is printed on a shortcut's key, or "" if this keyboard has no such key."""
+        if "+" in key:
+            return key_label(key)
+        return self.place_label(self.keyboard.place_of_shortcut(key) or "")
+
+    def place_label(self, place: str) -> str:
+        """Return what this keyboard has printed at a place."""
+        return key_label(self.keyboard.label_at(place.lower()))
 
     def prompt(self, action: str) -> str:
         binding = self.bindings[action]
-        return self.either(binding.key or "", binding.pad or "")
+        if self.pad_in_use:
+            return self.label(binding.pad or "")
+        return self.place_label(binding.key or "")
 
     # Who holds what
 
@@ -117,17 +135,22 @@ class Devices:
     # Input
 
     def events(self, dt: float) -> Iterator[pygame.Event]:
-        return self._source.events(dt)
+        for event in self._source.events(dt):
+            if self.keyboard.follow(event):
+                self.bind()
+            # A trackpad sends small scrolls, with a y of 0, until they add up to a whole notch.
+            if event.type != pygame.MOUSEWHEEL or event.y:
+                yield event
 
     def take(self, event: pygame.Event, playing: bool) -> str | None:
         """Take in an event; presses count only while `playing`. Return any news of a pad."""
         if event.type == pygame.KEYDOWN:
             self.pad_in_use = None
-            if playing and event.key not in self._keys_down:
-                self._keys_down.add(event.key)
-                self._taps[0] |= self._actions.get(event.key, set())
+            if playing and (place := place_pressed(event)) not in self._keys_down:
+                self._keys_down.add(place)
+                self._taps[0] |= self._on_key.get(place, set())
         elif event.type == pygame.KEYUP:
-            self._keys_down.discard(event.key)
+            self._keys_down.discard(place_pressed(event))
         elif event.type == pygame.WINDOWFOCUSLOST:
             self._keys_down.clear()
         elif event.type == pygame.MOUSEMOTION:
@@ -143,7 +166,7 @@ class Devices:
             self.pad_in_use = event.pad
             self._aims_by_mouse &= event.pad.player != 0
         if event.type == PAD_DOWN and playing:
-            self._taps[event.pad.player] |= self._actions.get(event.control, set())
+            self._taps[event.pad.player] |= self._on_pad.get(event.control, set())
         elif event.type == PAD_DOWN:
             event.pad.muted.add(event.control)
         elif event.type == PAD_UP:
@@ -157,9 +180,9 @@ class Devices:
             response = self.controls.pad
             move, aim = (shape_stick(pad.stick(side), response) for side in ("left", "right"))
             for control in pad.values.keys() - pad.muted:
-                pulls |= dict.fromkeys(self._actions.get(control, ()), pad.pull(control, response))
+                pulls |= dict.fromkeys(self._on_pad.get(control, ()), pad.pull(control, response))
         for key in self._keys_down if player == 0 else ():
-            pulls |= dict.fromkeys(self._actions.get(key, ()), 1.0)
+            pulls |= dict.fromkeys(self._on_key.get(key, ()), 1.0)
         for way, vector in DIRECTIONS.items():
             move += Vec2d(*vector) * pulls.pop(way, 0.0)
         return Command(

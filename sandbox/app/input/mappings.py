@@ -1,14 +1,15 @@
 """Teaches SDL more pads, from a workspace's gamecontrollerdb.txt."""
 
-import os
 import re
 import sys
 import tempfile
+from contextlib import chdir
 from pathlib import Path
 
 import pygame
 from pygame._sdl2 import controller
 
+from sandbox.app.display import sdl_setting
 from sandbox.files.problems import SandboxError
 from sandbox.files.text import read_text
 
@@ -25,19 +26,23 @@ def start_controllers(workspace: Path) -> list[str]:
             lines += _mappings(path, warnings) if path.exists() else []
         except SandboxError as error:
             warnings.append(str(error))
-    with tempfile.TemporaryDirectory() as scratch:
-        before = os.environ.get(_VARIABLE)
-        if lines:
-            tidied = Path(scratch) / "mappings.txt"
-            tidied.write_text("".join(lines), encoding="utf-8")
-            os.environ[_VARIABLE] = str(tidied)
+    if lines:
         try:
+            _start_with(lines)
+        except OSError as error:
+            warnings.append(f"gamecontrollerdb.txt is not in use: {error.strerror}")
+    pygame.joystick.init()
+    controller.init()
+    return warnings
+
+
+def _start_with(lines: list[str]) -> None:
+    # On Windows SDL cannot read a path with accents from the environment, so the name is bare.
+    with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
+        Path("mappings.txt").write_text("".join(lines), encoding="utf-8")
+        with sdl_setting(_VARIABLE, "mappings.txt"):
             pygame.joystick.init()  # It is this that reads the file.
             controller.init()
-        finally:
-            os.environ.pop(_VARIABLE, None)
-            os.environ.update({_VARIABLE: before} if before else {})
-    return warnings
 
 
 def _mappings(path: Path, warnings: list[str]) -> list[str]:

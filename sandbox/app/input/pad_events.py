@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import pygame
 
+from sandbox.app.input.keyboard import key_name
 from sandbox.app.input.pads import Pad
 from sandbox.motor.command import DIRECTIONS
 from sandbox.workspace.controls import Controls
@@ -104,7 +105,3 @@ def menu_input(event: pygame.Event) -> str:
     key = key_name(event)
     meanings = {"return": "accept", "keypad enter": "accept", "space": "accept", "escape": "back"}
     return key if key in DIRECTIONS else meanings.get(key, "")
-
-
-def key_name(event: pygame.Event) -> str:
-    return pygame.key.name(event.key, use_compat=False).lower()

@@ -48,4 +48,5 @@ def labels_for(name: str, guid: str, is_known: bool) -> dict[str, str]:
 
 
 def key_label(name: str) -> str:
-    return _KEYS.get(name.lower(), name.title())
+    title = name.title()
+    return _KEYS.get(name.lower(), title if len(title) == len(name) else name)  # ß is not "Ss".

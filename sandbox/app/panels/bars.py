@@ -6,7 +6,6 @@ from functools import lru_cache
 import pygame
 
 from sandbox.app.input.devices import Devices
-from sandbox.app.input.prompts import key_label
 from sandbox.files.problems import shorten
 from sandbox.motor.command import CORE_ACTIONS
 from sandbox.motor.config import body_kind
@@ -28,8 +27,9 @@ def draw_status(
 
     def key(letter: str, spare: str) -> str:
         """A module may have taken a shortcut's letter, and a pad has the menu instead."""
-        taken = devices.uses(pygame.key.key_code(letter))
-        return "" if devices.pad_in_use else spare if taken else key_label(letter)
+        place = devices.keyboard.place_of_shortcut(letter)
+        taken = place is None or devices.uses_key(place)
+        return "" if devices.pad_in_use else spare if taken else devices.shortcut_label(letter)
 
     unsaved = " (unsaved)" if session.character.edits else ""
     playing = [

@@ -7,8 +7,7 @@ import pygame
 
 from sandbox.app.commands import Commands, complain
 from sandbox.app.input.devices import Devices
-from sandbox.app.input.pad_events import PAD_DOWN, key_name, menu_input
-from sandbox.app.input.prompts import key_label
+from sandbox.app.input.pad_events import PAD_DOWN, menu_input
 from sandbox.app.panels import pad_monitor
 from sandbox.app.panels.menu import BACK, Choice, draw_sheet
 from sandbox.files.problems import SandboxError, short_path
@@ -50,7 +49,7 @@ class ControlsSheet:
 
     def handle(self, event: pygame.Event) -> Choice | None:
         self.row = min(self.row, len(self.rows) - 1)  # A module may have been deleted.
-        key = key_name(event) if event.type == pygame.KEYDOWN else ""
+        key = self._devices.keyboard.name_of(event) if event.type == pygame.KEYDOWN else ""
         control = event.control if event.type == PAD_DOWN else ""
         if self._is_listening:
             self._listen(key, control)
@@ -149,7 +148,10 @@ class ControlsSheet:
         is_action, color = row < len(devices.bindings), theme.MUTED
         if is_action:
             binding = devices.bindings[name]
-            texts = [key_label(binding.key or "none"), devices.label(binding.pad or "None")]
+            texts = [
+                devices.place_label(binding.key or "none"),
+                devices.label(binding.pad or "None"),
+            ]
             others = {a: None for d in _DEVICES for a in clashes.get((name, d), ()) if a != name}
             note, color = (f"clashes with {', '.join(others)}" if others else ""), theme.BAD
         else:

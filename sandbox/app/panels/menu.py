@@ -6,8 +6,7 @@ from typing import NamedTuple, Protocol
 import pygame
 
 from sandbox.app.input.devices import Devices
-from sandbox.app.input.pad_events import key_name, menu_input
-from sandbox.app.input.prompts import key_label
+from sandbox.app.input.pad_events import menu_input
 from sandbox.motor.command import DIRECTIONS
 from sandbox.overlay import theme
 from sandbox.overlay.canvas import Canvas
@@ -51,10 +50,10 @@ class Menu:
     def handle(self, event: pygame.Event) -> Choice | None:
         meaning = menu_input(event)
         if event.type == pygame.KEYDOWN and not meaning:
-            key, choices = key_name(event), (c for column in self._columns for c in column)
-            meaning = "back" if key in ("h", "f1") else ""
-            if shortcut := next((choice for choice in choices if key in choice.keys), None):
-                return shortcut
+            for key in self._devices.keyboard.shortcuts_of(event):
+                meaning = "back" if key in ("h", "f1") else meaning
+                for choice in (c for column in self._columns for c in column if key in c.keys):
+                    return choice
         elif event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN):
             for place, rect in self._places.items():
                 if rect.collidepoint(event.pos):
@@ -99,8 +98,9 @@ class Menu:
             canvas.box(rect, theme.RAISED, theme.ACCENT, radius=6)
         canvas.text(choice.label, (rect.x + canvas.px(12), rect.centery), 18)
         x = rect.right - canvas.px(112)
-        for key in () if self._devices.pad_in_use else choice.keys:
-            x = canvas.keycap(key_label(key), x, rect.centery).right + canvas.px(6)
+        keys = () if self._devices.pad_in_use else choice.keys
+        for label in filter(None, map(self._devices.shortcut_label, keys)):
+            x = canvas.keycap(label, x, rect.centery).right + canvas.px(6)
 
 
 def draw_sheet(canvas: Canvas, title: str, size: tuple[int, int]) -> pygame.Rect:

@@ -106,6 +106,11 @@ class TimelineBar:
             )
             if playback.paused and right - left > canvas.measure(mode, 13, "bold") + px(8):
                 canvas.text(mode, (left + px(4), self.track.centery), 13, theme.PANEL, "bold")
+        if playback.parting and playback.parting.tick >= self._span[0]:
+            mark = pygame.Rect(0, 0, px(4), self.track.height + px(8))
+            mark.center = self.x_of(playback.parting.tick), self.track.centery
+            canvas.surface.fill(theme.PANEL, mark.inflate(px(4), 0))
+            canvas.surface.fill(theme.BAD, mark)
         if playback.paused:
             self._draw_marks(canvas, player)
             self._draw_controls(canvas)
@@ -149,11 +154,12 @@ class TimelineBar:
     def _draw_controls(self, canvas: Canvas) -> None:
         px, playback = canvas.px, self._playback
         x, y = self.track.x, self.rect.bottom - px(18)
+        slash = "/" if self._devices.shortcut_label("/") else "f10"
         controls: list[tuple[str, str, str, Callable[[], object]]] = [
             ("return", "a", "take over", playback.toggle_pause),
             (",", "lefttrigger", "back", lambda: playback.step(-1)),
             (".", "righttrigger", "forward", lambda: playback.step(1)),
-            ("/", "leftshoulder", f"speed {playback.speed:g}×", playback.change_speed),
+            (slash, "leftshoulder", f"speed {playback.speed:g}×", playback.change_speed),
             ("m", "y", "mark", playback.mark),
             ("u", "x", "stop looping" if playback.looping else "loop", playback.toggle_loop),
             ("i", "b", "explain", self._explain),

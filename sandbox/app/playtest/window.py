@@ -11,6 +11,7 @@ from pymunk import Vec2d
 from sandbox.app import display
 from sandbox.app.gc_scheduler import GcScheduler
 from sandbox.app.input.devices import Devices
+from sandbox.app.input.keyboard import is_chord
 from sandbox.app.input.pad_events import PAD_DOWN, PAD_PLUGGED, PAD_UNPLUGGED, menu_input
 from sandbox.app.panels import bars
 from sandbox.app.panels.menu import BACK, Choice, Menu, Sheet
@@ -68,6 +69,7 @@ class PlaytestWindow:
         self._deaf_for -= dt
         for event in self.devices.events(dt):
             self._handle(event)
+        display.allow_typing(isinstance(self.sheet, NoteSheet))
         if self.playing and not self.sheet:
             self._play(self.playing, dt)
         self.draw(min(dt, display.LONGEST_FRAME))
@@ -103,11 +105,7 @@ class PlaytestWindow:
                 devices.pad_in_use = event.pad
         if news := devices.take(event, playing=not self.sheet):
             self._notices.say(news)
-        is_ctrl_q = (
-            event.type == pygame.KEYDOWN
-            and event.key == pygame.K_q
-            and event.mod & pygame.KMOD_CTRL
-        )
+        is_ctrl_q = is_chord(event) and "q" in devices.keyboard.shortcuts_of(event)
         if event.type == pygame.QUIT or is_ctrl_q:
             if isinstance(self.sheet, NoteSheet):
                 self.sheet.finish()

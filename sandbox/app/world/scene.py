@@ -88,8 +88,8 @@ class Scene:
         vectors.place_labels(canvas, labels, self.character_rect, taken)
 
     def _draw_player(self, canvas: Canvas, actor: Actor) -> pygame.Rect:
-        camera, motor = self.camera, actor.player.motor
-        rect = actor.figure.draw(canvas, camera, actor.at, actor.z, self._colors[motor.mode_name])
+        camera, mode = self.camera, actor.player.record.mode
+        rect = actor.figure.draw(canvas, camera, actor.at, actor.z, self._colors[mode])
         if actor.z <= 0:
             self._scenery.tint_with_water(canvas, camera, rect)
         return rect

@@ -1,0 +1,31 @@
+"""Says in words how two runs differ."""
+
+import re
+
+from sandbox.simulation.readout import Outcome
+
+
+def difference(before: Outcome, now: Outcome, tolerance: float) -> str | None:
+    """Say how a tick has come out differently, if it has."""
+    if now.mode != before.mode:
+        return f"{now.mode} won instead of {before.mode}"
+    for name, old, new in zip(Outcome._fields, before[:-1], now[:-1], strict=False):
+        if abs(new - old) > tolerance:
+            digits = 2 if abs(new - old) > 0.02 else 7
+            return f"in {now.mode}, {name} is {round(new, digits)} instead of {round(old, digits)}"
+    return None
+
+
+def changed_files(before: dict[str, str], now: dict[str, str], about: str = "") -> str:
+    """Describe how two sets of hashes differ. Modules that are named in `about` come first.
+
+    >>> changed_files({"a.py": "1", "b.py": "1"}, {"a.py": "2", "c.py": "1"})
+    'a.py has changed, b.py is gone, c.py is new'
+    """
+    names = [name for name in sorted(before | now) if before.get(name) != now.get(name)]
+    names.sort(key=lambda name: name.removesuffix(".py") not in re.findall(r"\w+", about))
+    told = [
+        f"{name} {'is new' if name not in before else 'has changed' if name in now else 'is gone'}"
+        for name in names
+    ]
+    return ", ".join(told if len(told) <= 4 else [*told[:2], f"and {len(told) - 2} more differ"])

@@ -1,0 +1,128 @@
+"""Writes a recording. The format is in docs/rewind.md.
+
+A file only ever grows, a line at a time, so whatever was flushed before a kill can be read.
+"""
+
+import json
+import math
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import IO, Any
+
+from msgspec import to_builtins
+
+from sandbox.files.problems import SandboxError
+from sandbox.motor.command import Command
+from sandbox.physics.things import Prop
+from sandbox.simulation.acts import Act
+from sandbox.simulation.origin import this_origin
+from sandbox.simulation.recording_lines import FORMAT, VERSION
+from sandbox.simulation.session import Session
+
+
+class Recorder:
+    """Writes a session from its first tick. If the disk fills, it stops, and play need not."""
+
+    def __init__(self, session: Session, stream: IO[bytes] | None = None) -> None:
+        """With no stream it spools to a temporary file, which costs no memory."""
+        self.fault = ""
+        self._stage = session.stage
+        self._last: dict[str, object] = {}  # What each key held when it was last written.
+        self._world: object = None  # The one whose props have all been written.
+        self._moving: list[Prop] = []
+        self._poses: dict[int, list[float] | None] = {}
+        with self._noting_faults():
+            self._stream = stream or tempfile.TemporaryFile()  # noqa: SIM115
+        self._write(
+            format=FORMAT,
+            version=VERSION,
+            origin=to_builtins(this_origin()),
+            tick_rate=session.stage.clock.rate,
+            level=session.level_text,
+            tuning=plain_tuning(session.tuning),
+            modules=session.library.hashes,
+        )
+
+    def add(self, acts: Sequence[Act], commands: Sequence[Command]) -> None:
+        """Write the tick that the stage has just run."""
+        for kind, value, player, _ in acts:
+            plain = plain_tuning(value) if kind in ("tuning", "join") else value
+            self._write(act=kind, value=plain, **{"player": player} if player else {})
+        stage, line = self._stage, dict[str, object]()
+        players = [player if player in stage.playing else None for player in stage.players]
+        if self._has_changed("input", given := commands[: len(players)]):
+            line["input"] = [*map(_plain_command, given)]
+        outcomes = stage.outcomes()
+        line["after"] = [at and [*(round(n, 7) for n in at[:-1]), at.mode] for at in outcomes]
+        if self._has_changed("look", looks := [player and player.look() for player in players]):
+            line["look"] = to_builtins(looks)
+        if any(events := [player.record.events if player else () for player in players]):
+            line["events"] = events
+        if props := self._props_that_moved():
+            line["props"] = props
+        self._write(**line)
+
+    def _has_changed(self, key: str, value: object) -> bool:
+        before, self._last[key] = self._last.get(key), value
+        return value != before
+
+    def _props_that_moved(self) -> dict[int, list[float] | None]:
+        world = self._stage.world
+        before, self._moving = self._moving, list(world.props.awake.values())
+        props = [*before, *self._moving] if world is self._world else world.props.by_id.values()
+        written = self._poses if world is self._world else {}
+        self._world = world
+        self._poses = {p.index: None if p.gone else [round(n, 4) for n in p.pose] for p in props}
+        return {at: pose for at, pose in self._poses.items() if written.get(at, ()) != pose}
+
+    def rewind(self, tick: int) -> None:
+        self._write(rewind=tick)
+        self._world = None
+
+    def contents(self) -> bytes:
+        self.flush()
+        if self.fault:
+            raise SandboxError(self.warnings[0])
+        self._stream.seek(0)
+        return self._stream.read()
+
+    @property
+    def warnings(self) -> list[str]:
+        return [f"play is no longer being recorded: {self.fault}"] if self.fault else []
+
+    def flush(self) -> None:
+        if not self.fault:
+            with self._noting_faults():
+                self._stream.flush()
+
+    def close(self) -> None:
+        if hasattr(self, "_stream"):
+            with self._noting_faults():
+                self._stream.close()
+
+    def _write(self, **fields: object) -> None:
+        if not self.fault:
+            with self._noting_faults():
+                self._stream.write(json.dumps(fields, separators=(",", ":")).encode() + b"\n")
+
+    @contextmanager
+    def _noting_faults(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            self.fault = error.strerror or str(error)
+
+
+def plain_tuning(tuning: Mapping[str, Any]) -> dict[str, Any]:
+    """JSON has no infinity and no enums, so those go as text."""
+    return {
+        key: value if type(value) in (bool, int, float) and math.isfinite(value) else str(value)
+        for key, value in tuning.items()
+    }
+
+
+def _plain_command(command: Command) -> dict[str, Any]:
+    fields = {"move": command.move, "aim": command.aim, "values": command.values}
+    fields |= {"held": sorted(command.held), "pressed": sorted(command.pressed)}
+    return {name: value for name, value in fields.items() if value}

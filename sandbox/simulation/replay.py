@@ -1,0 +1,147 @@
+"""A recording being played again: beside what was played, or with another tuning."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
+from pathlib import Path
+from typing import NamedTuple
+
+from sandbox.physics.things import Pose
+from sandbox.simulation.acts import Act
+from sandbox.simulation.differences import changed_files, difference
+from sandbox.simulation.origin import difference_from_here
+from sandbox.simulation.readout import Outcome
+from sandbox.simulation.recording import Recording, Step
+from sandbox.simulation.session import Session
+
+TOLERANCE = 1e-6  # m and m/s. Recordings hold seven decimals, and machines' sines differ.
+_PROP_TOLERANCE = 0.005  # m and radians: too little to see.
+
+
+class Parting(NamedTuple):
+    """The first tick that today's simulation ends differently, and an account of it."""
+
+    tick: int
+    what: str
+    why: str
+
+    def __str__(self) -> str:
+        return f"tick {self.tick} differs: {self.what}; {self.why}"
+
+
+class Replay:
+    """Owns a session at a recording's first tick. The modules are the workspace's.
+
+    The tuning is the recorded one, unless a `character` replaces it; `settings` win over either.
+    """
+
+    def __init__(
+        self,
+        recording: Recording,
+        workspace: str | Path,
+        character: str | None = None,
+        settings: Mapping[str, object] | None = None,
+    ) -> None:
+        self.recording = recording
+        self.parting: Parting | None = None
+        self.is_retuned = bool(character or settings)
+        self.session = session = Session(
+            workspace,
+            recording.path,
+            character,
+            settings,
+            tick_rate=recording.tick_rate,
+            level_text=recording.level,
+        )
+        self._has_character = character is not None
+        self._settings = dict(session.settings)
+        self._hashes = recording.modules
+        self._poses: dict[int, Pose | None] = {}  # Of the props as recorded, by index.
+        for act in self._retuned([Act("tuning", recording.tuning)]):
+            session.repeat(act)
+        session.stage.restart()  # Spawn again, now as the recorded character.
+
+    def steps(self) -> Iterator[Step]:
+        for step in self.recording.steps:
+            yield step._replace(acts=tuple(self._retuned(step.acts)))
+
+    def _retuned(self, acts: Sequence[Act]) -> Iterator[Act]:
+        for act in acts:
+            if act.kind == "modules":
+                self._hashes = act.value
+            if act.kind not in ("tuning", "join"):
+                yield act
+            elif not self._has_character:
+                yield act._replace(value=act.value | self._settings)
+            elif act.kind == "join":
+                yield act._replace(value=self._settings)
+
+    def verify(self) -> Iterator[None]:
+        """Play on until the players differ or the recording ends, yielding after each tick."""
+        for step in self.steps():
+            for act in step.acts:
+                self.session.repeat(act)
+            self.session.stage.step(step.commands)
+            self._note(next(_differences(step.outcomes, self.session.stage.outcomes()), None))
+            yield
+            if self.parting:
+                return
+
+    def keep_to(self, step: Step) -> None:
+        """Call it after each tick of a showing. Once they have parted, what was played wins."""
+        stage, before = self.session.stage, self._poses
+        self._poses = {**before, **step.props} if step.props else before
+        strays = self._stray_props()
+        what = next(_differences(step.outcomes, stage.outcomes()), None)
+        self._note(what or ("a prop is elsewhere" if strays else None))
+        if self.parting is None or self.is_retuned:
+            return
+        if strays:
+            stage.world.move_props({i: (self._poses[i], before.get(i)) for i in strays})
+        for player, outcome, look, events in zip_longest(
+            stage.players, step.outcomes, step.looks, step.events
+        ):
+            if player in stage.playing and outcome:
+                player.show(outcome, look, (events or ()) if look else None)
+
+    def notice(self, parting: Parting) -> str:
+        """Say what is on the screen, after the two have parted."""
+        if self.is_retuned:
+            return f"from tick {parting.tick} this differs from the recording: {parting.what}"
+        today = f"Simulated today, {parting.what}; {parting.why}"
+        return f"from tick {parting.tick} this is shown as it was recorded. {today}"
+
+    def _stray_props(self) -> list[int]:
+        def is_at(now: Pose | None, then: Pose | None) -> bool:
+            return math.dist(now, then) < _PROP_TOLERANCE if now and then else now is then
+
+        return [
+            prop.index
+            for prop in self.session.stage.world.props.by_id.values()
+            if prop.index in self._poses
+            and not is_at(None if prop.gone else prop.pose, self._poses[prop.index])
+        ]
+
+    def _note(self, what: str | None) -> None:
+        if what and self.parting is None:
+            self.parting = Parting(self.session.stage.clock.tick, what, self._likely_cause(what))
+
+    def _likely_cause(self, what: str) -> str:
+        causes = ["the tuning is today's"] * self.is_retuned
+        causes += filter(None, [changed_files(self._hashes, self.session.library.hashes, what)])
+        elsewhere = difference_from_here(self.recording.origin)
+        if causes:
+            return "; ".join([*causes, *[f"it was also recorded {elsewhere}"] * bool(elsewhere)])
+        hint = f", so the likely cause is that it was recorded {elsewhere}" if elsewhere else ""
+        return f"no module's file has changed{hint}"
+
+
+def _differences(
+    recorded: Sequence[Outcome | None], played: Sequence[Outcome | None]
+) -> Iterator[str]:
+    for number, (before, now) in enumerate(zip_longest(recorded, played), start=1):
+        who = f"for player {number}, " if len(recorded) > 1 else ""
+        if bool(before) != bool(now):
+            yield f"player {number} is {'extra' if now else 'missing'}"
+        elif before and now and (what := difference(before, now, TOLERANCE)):
+            yield who + what
