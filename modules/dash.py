@@ -42,7 +42,7 @@ class Dash(MovementModule):
             return Decline("cooling down")
         if not self.charged:
             return Decline("land to refill")
-        return motor.input.buffered("dash", 0.08) or Decline("ready")
+        return motor.input.buffered("dash", 0.08) or Decline("not pressed")
 
     def can_transition_to(self, other: MovementModule) -> bool:
         return self.burst.progress >= self.commitment

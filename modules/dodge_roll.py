@@ -24,7 +24,7 @@ class DodgeRoll(MovementModule):
             return Decline("cooling down")
         if not motor.grounded:
             return Decline("in the air")
-        return motor.input.buffered("roll", 0.1) or Decline("ready")
+        return motor.input.buffered("roll", 0.1) or Decline("not pressed")
 
     def enter(self, motor: Motor) -> None:
         motor.input.consume("roll")

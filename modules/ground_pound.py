@@ -23,7 +23,7 @@ class GroundPound(MovementModule):
             return not self.landed or self.recovering.running or Decline("landed")
         if motor.grounded:
             return Decline("on the ground")
-        return motor.input.pressed("pound") or Decline("ready")
+        return motor.input.pressed("pound") or Decline("not pressed")
 
     def enter(self, motor: Motor) -> None:
         self.landed = False

@@ -17,6 +17,14 @@ for driver in (
     os.environ[f"SDL_{driver}"] = "0"
 
 
+@pytest.fixture(autouse=True)
+def own_preferences(tmp_path_factory, request, monkeypatch):
+    """No test may read or change what the developer's own window remembers."""
+    folder = tmp_path_factory.getbasetemp() / "homes" / str(abs(hash(request.node.nodeid)))
+    monkeypatch.setenv("MOVEMENT_SANDBOX_HOME", str(folder))
+    return folder
+
+
 @pytest.fixture(params=["kinematic", "dynamic"])
 def body(request):
     return request.param

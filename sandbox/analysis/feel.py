@@ -12,6 +12,7 @@ from sandbox.files.problems import Problem
 from sandbox.levels.model import Blueprint, Level, Point
 from sandbox.motor.command import IDLE, Command
 from sandbox.motor.config import Tuning
+from sandbox.motor.traits import WALK
 from sandbox.reloading.library import Library
 from sandbox.simulation.stage import Stage
 
@@ -51,6 +52,8 @@ class Feel:
 
     figures: dict[str, float | None] = field(default_factory=dict)
     speed_curve: list[Point] = field(default_factory=list)  # Time and speed: set off, then let go.
+    let_go_at: float = 0.0  # s along that curve.
+    runs_in: str = WALK  # The mode that was in control of it.
     arcs: dict[str, list[Point]] = field(default_factory=dict)  # Held and tapped, at top speed.
     problems: list[Problem] = field(default_factory=list)
 
@@ -146,6 +149,7 @@ class Trials:
         figures["time_to_top_speed"] = (
             next(i for i, v in enumerate(speeds) if abs(v) >= 0.99 * abs(top)) / self._rate
         )
+        feel.let_go_at, feel.runs_in = (len(speeds) - 1) / self._rate, motor.mode_name
         at_speed, start = self._stage.snapshot(), motor.position.x
         slowing = yield from self._until_steady(IDLE)
         figures["stopping_distance"] = motor.position.x - start if abs(slowing[-1]) < 0.01 else None

@@ -1,9 +1,11 @@
 """A stretch of play simulated again under other rules, and where it first goes differently."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
+from sandbox.analysis.landing import Run
+from sandbox.analysis.outcome import compare, what_came_of
 from sandbox.analysis.scratch import ScratchSimulation
 from sandbox.files.toml import describe
 from sandbox.motor.config import Tuning
@@ -20,20 +22,30 @@ _RUN_ON_SECONDS = 2
 _NOTICEABLE = 1e-4  # m and m/s
 
 
-class Stretch(NamedTuple):
+@dataclass(frozen=True)
+class Stretch:
     frames: Sequence[Frame]
     player: int = 0  # Who plays in every one of the frames.
 
+    @cached_property
+    def run(self) -> Run:
+        run = Run()
+        for turn in (frame.turns[self.player] for frame in self.frames):
+            run.add(turn.outcome, turn.grounded, turn.events)
+        return run
+
     @property
     def path(self) -> list[Outcome]:
-        return [frame.turns[self.player].outcome for frame in self.frames]
+        return self.run.path
 
 
 @dataclass
-class Ghost:
-    path: list[Outcome] = field(default_factory=list)  # For each frame, and on to a landing.
+class Ghost(Run):
+    """A stretch's run under today's rules. It goes on past the end, to a landing or the goal."""
+
     differs_at: int | None = None  # An index into both.
-    why: str = ""
+    why: str = ""  # The first difference.
+    outcome: str = ""  # What came of it.
 
 
 class GhostRunner:
@@ -49,20 +61,26 @@ class GhostRunner:
         number, (first, *rest) = stretch.player, stretch.frames
         stage, self._tunings = self._scratch.stage(tunings), tunings
         stage.restore(first.snapshot)
-        ghost.path.append(first.turns[number].outcome)
+        player = stage.players[number]
+        ghost.add(stretch.path[0], stretch.run.grounded[0], ())
         for index, frame in enumerate(rest, start=1):
             self._repeat(stage, frame)
-            ghost.path.append(outcome := stage.players[number].outcome())
-            if ghost.differs_at is None and outcome != frame.turns[number].outcome:
-                self._compare(stage.players[number], frame, index, ghost)
+            _note(ghost, player := stage.players[number])
+            if ghost.differs_at is None and ghost.path[-1] != frame.turns[number].outcome:
+                self._compare(player, frame, index, ghost)
             yield
+        if ghost.differs_at is None:
+            ghost.outcome = what_came_of(stretch.run, player.motor)
+            return
         # A longer jump is still in the air when the stretch ends, and its landing is the point.
-        for _ in range(_RUN_ON_SECONDS * self._rate if ghost.differs_at else 0):
-            if stage.players[number].motor.grounded:
+        is_late = stretch.run.first("goal") and not ghost.first("goal")
+        for _ in range(0 if ghost.first("die") else _RUN_ON_SECONDS * self._rate):
+            if {"die", "goal"} & {*ghost.events[-1]} or (player.motor.grounded and not is_late):
                 break
             stage.step(stretch.frames[-1].commands)
-            ghost.path.append(stage.players[number].outcome())
+            _note(ghost, player)
             yield
+        ghost.outcome = compare(stretch.run, ghost, player.motor, self._rate)
 
     def _repeat(self, stage: Stage, frame: Frame) -> None:
         for act in frame.acts:
@@ -91,3 +109,7 @@ class GhostRunner:
             != (new := player.tuning.get(key, declared.default))
         ]
         yield from changes if len(changes) <= 2 else [f"{len(changes)} keys differ"]
+
+
+def _note(ghost: Ghost, player: Player) -> None:
+    ghost.add(player.outcome(), player.motor.grounded, player.motor.events)

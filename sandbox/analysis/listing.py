@@ -1,4 +1,4 @@
-"""The source of the mode that ran on a tick, with the lines that it ran."""
+"""The source of any contender, with the lines that it ran on a tick."""
 
 import inspect
 import sys
@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from sandbox.analysis.scratch import ScratchSimulation
 from sandbox.analysis.unobserved import unobserved
 from sandbox.motor.module import Module
+from sandbox.motor.traits import WALK
 from sandbox.motor.walk import core_walk
 from sandbox.reloading.failure import SOURCE_LINES
 from sandbox.simulation.session import Session
@@ -22,6 +23,7 @@ class Listing(NamedTuple):
     title: str
     lines: dict[int, str]  # By number.
     ran: set[int]  # Empty if the tick can no longer be repeated.
+    focus: int = 0  # The line to show first.
 
 
 class Lister:
@@ -31,17 +33,21 @@ class Lister:
         self._session = session
         self._scratch = ScratchSimulation(session)
 
-    def listing(self, before: Frame | None, frame: Frame, number: int) -> Listing:
-        log = frame.turns[number].log
-        code = log.code if log else None
+    def listing(self, before: Frame | None, frame: Frame, number: int, name: str) -> Listing:
+        """Return one contender's source, as it was on that tick."""
+        player = frame.snapshot.players[number]
+        saved = player.modules.get(name) if player else None
+        code = saved.cls if saved else None
+        if code is None and name != WALK:
+            return Listing(f"modules/{name}.py does not load", {}, set())
         file, lines = _source(code)
         title = "core walk, in the motor" if code is None else f"modules/{Path(file).name}"
         is_current = code is None or code in self._session.library.classes.values()
-        if not is_current:
-            return Listing(f"{title}, as it was then", lines, set())
-        return Listing(
-            title, lines, self._lines_run(before, frame, number, file) if before else set()
-        )
+        ran = self._lines_run(before, frame, number, file) if before and is_current else set()
+        # The question is what a winner did, and why any other did not win.
+        hook = "def tick(" if name == frame.turns[number].outcome.mode else "def wants_control("
+        focus = next((at for at, line in lines.items() if hook in line), 0)
+        return Listing(title if is_current else f"{title}, as it was then", lines, ran, focus)
 
     def _lines_run(self, before: Frame, frame: Frame, number: int, file: str) -> set[int]:
         tunings = [

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from sandbox.app.editor import open_in_editor
 from sandbox.app.saving import Saving
 from sandbox.files.problems import SandboxError
 from sandbox.levels.model import Point, View
 from sandbox.motor.config import body_kind, other_body
+from sandbox.motor.traits import WALK
 from sandbox.simulation.acts import Act, Kind
 from sandbox.simulation.session import Session
 from sandbox.workspace.level_reading import level_name, read_level
@@ -27,6 +29,8 @@ class Commands:
         self._last_levels: dict[View, Path] = {}
         self._started_with = {"level": session.level_path, "character": session.character.path}
         self.saving = Saving(session)
+        self.has_opened_a_file = False
+        self._last_mode: str | None = None
 
     def switch_body(self) -> str:
         body = other_body(self._session.player.motor.config)
@@ -129,6 +133,34 @@ class Commands:
             return "The first player cannot leave"
         self._act("leave")
         return f"Player {number + 1} left"
+
+    def notice_tick(self) -> None:
+        if (mode := self._session.player.motor.mode_name) != WALK:
+            self._last_mode = mode
+
+    def module_in_mind(self) -> str | None:
+        """Return the module that had control last, or else was saved last, or else is first."""
+        library, modules = self._session.library, self._session.library.modules
+        broken = (name for name, code in modules.items() if code.problem)
+        names = (
+            *broken,
+            *self._session.player.failures,
+            self._last_mode,
+            library.last_saved,
+            *modules,
+        )
+        return next((name for name in names if name in modules), None)
+
+    def open_module(self, name: str | None = None) -> str:
+        modules, workspace = self._session.library.modules, self._session.workspace
+        name = name if name in modules else self.module_in_mind()
+        if name is None or (path := modules[name].path) is None:
+            return "There is no module yet. movement-sandbox new NAME writes one"
+        if not workspace.may_write(path):
+            return "This is the bundled content. To edit it: movement-sandbox init my-workspace"
+        open_in_editor(path)
+        self.has_opened_a_file = True
+        return f"Opened {path.name}. Save it, and the game changes"
 
     def undo(self) -> str:
         undone = self._session.character.undo()

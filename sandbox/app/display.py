@@ -2,6 +2,7 @@
 
 import os
 import time
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,11 +13,23 @@ from sandbox.files.problems import SandboxError
 from sandbox.overlay.canvas import USUAL_SIZE, save_png
 
 LONGEST_FRAME = 0.1  # s. After a stall or a breakpoint the game resumes; it does not catch up.
+SMALLEST, LARGEST = (640, 480), 16384  # Pixels.
 
 _is_typing = False
+_users = 0  # Of the window. It stays open for as long as there are any.
+_windowed: pygame.Rect | None = None  # Where it was, while it is full screen.
 
 
-def open_display() -> None:
+def open_display(
+    size: tuple[int, int] | None = None,
+    last_size: tuple[int, int] | None = None,
+    last_place: tuple[int, int] | None = None,
+) -> None:
+    """Open the window, unless it is open already. Each call needs its own `close_display`."""
+    global _users
+    if _users and pygame.display.get_surface():
+        _users += 1
+        return
     advice = "`run` simulates without a window"
     try:
         pygame.display.init()
@@ -26,17 +39,44 @@ def open_display() -> None:
             raise SandboxError(f"there is no display to play on; {advice}")
         pygame.font.init()
         pygame.display.set_caption("Movement Sandbox")
-        pygame.display.set_mode(_first_size(), pygame.RESIZABLE)
+        desktops = [] if unseen else pygame.display.get_desktop_sizes()
+        pygame.display.set_mode(size or _first_size(last_size, desktops), pygame.RESIZABLE)
+        _window().minimum_size = SMALLEST
+        if last_place and is_on_a_desktop(last_place, desktops):
+            pygame.display.set_window_position(last_place)
         pygame.key.stop_text_input()
     except pygame.error as error:
         raise SandboxError(f"cannot open a window on this display ({error}); {advice}") from None
+    _users = 1
 
 
-def _first_size() -> tuple[int, int]:
-    """On Windows a size is in the display's own pixels, however small those are."""
-    if pygame.display.get_driver() != "windows":
-        return USUAL_SIZE
-    return size_for(pygame.display.get_desktop_sizes()[0])
+def _window() -> pygame.Window:
+    """`set_mode` may make a new window to change one. This changes the one that there is."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", DeprecationWarning)
+        return pygame.Window.from_display_module()
+
+
+def _first_size(last: tuple[int, int] | None, desktops: list[tuple[int, int]]) -> tuple[int, int]:
+    if last and (not desktops or any(w >= last[0] and h >= last[1] for w, h in desktops)):
+        return max(last[0], SMALLEST[0]), max(last[1], SMALLEST[1])
+    # On Windows a size is in the display's own pixels, however small those are.
+    fits = not desktops or all(a >= b for a, b in zip(desktops[0], USUAL_SIZE, strict=True))
+    return (
+        USUAL_SIZE if fits and pygame.display.get_driver() != "windows" else size_for(desktops[0])
+    )
+
+
+def is_on_a_desktop(place: tuple[int, int], desktops: list[tuple[int, int]]) -> bool:
+    """A projector may have been unplugged. SDL gives the desktops' sizes, but not their places.
+
+    >>> [is_on_a_desktop((2000, 50), [(1920, 1080)] * count) for count in (1, 2)]
+    [False, True]
+    """
+    return bool(desktops) and all(
+        -sum(sides[1:]) <= at < sum(sides) - 100
+        for at, sides in zip(place, zip(*desktops, strict=True), strict=True)
+    )
 
 
 def size_for(desktop: tuple[int, int]) -> tuple[int, int]:
@@ -81,18 +121,31 @@ def without_a_window() -> Iterator[None]:
 
 
 def close_display() -> None:
-    allow_typing(False)
-    pygame.quit()
+    global _users, _windowed
+    _users = max(_users - 1, 0)
+    if pygame.display.get_init():
+        allow_typing(False)
+    if not _users:
+        _windowed = None
+        pygame.quit()
 
 
-def window_frame() -> pygame.Rect:
-    return pygame.Rect(pygame.display.get_window_position(), surface().get_size())
+def is_fullscreen() -> bool:
+    return _windowed is not None
 
 
-def place_window(frame: pygame.Rect) -> None:
-    pygame.display.set_mode(frame.size, pygame.RESIZABLE)
-    pygame.event.pump()
-    pygame.display.set_window_position(frame.topleft)
+def toggle_fullscreen() -> None:
+    global _windowed
+    if _windowed is None:
+        _windowed = windowed_frame()
+        _window().set_fullscreen(desktop=True)
+    else:
+        _windowed = None
+        _window().set_windowed()
+
+
+def windowed_frame() -> pygame.Rect:
+    return _windowed or pygame.Rect(pygame.display.get_window_position(), surface().get_size())
 
 
 def surface() -> pygame.Surface:

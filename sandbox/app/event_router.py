@@ -4,10 +4,11 @@ from functools import partial
 
 import pygame
 
-from sandbox.app.choices import Action, menu_choices
+from sandbox.app import display
+from sandbox.app.choices import Action, Choices
 from sandbox.app.commands import Commands, complain
 from sandbox.app.input.devices import Devices
-from sandbox.app.input.keyboard import is_chord, place_pressed
+from sandbox.app.input.keyboard import is_alt_enter, is_chord, place_pressed
 from sandbox.app.input.pad_events import PAD_DOWN, PAD_UNPLUGGED, PAD_UP
 from sandbox.app.input.pads import Pad
 from sandbox.app.input.seating import seat_pad
@@ -15,17 +16,16 @@ from sandbox.app.panels.controls_sheet import ControlsSheet
 from sandbox.app.panels.menu import BACK, Choice, Menu, Sheet
 from sandbox.app.playback import Playback
 from sandbox.app.screen import Screen
+from sandbox.app.stage_mouse import StageMouse
 from sandbox.files.problems import SandboxError
+from sandbox.motor.command import DIRECTIONS
 from sandbox.simulation.session import Session
 
 _SCRUBS = {
     ",": -1, "dpleft": -1, "lefttrigger": -1,
     ".": 1, "dpright": 1, "righttrigger": 1,
 }  # fmt: skip
-_NOTES = (
-    "Down with jump drops through. The mouse or the right stick aims. A click teleports.",
-    "Comma and full stop step through time. Another pad joins with any button.",
-)
+_EVENT_STEPS = {"[": -1, "dpup": -1, "]": 1, "dpdown": 1}
 
 
 class EventRouter:
@@ -45,22 +45,24 @@ class EventRouter:
         self._screen = screen
         self._playback = playback
         self._scrubbing_by: str | None = None  # A key's place, or a pad's control.
-        self.choices = menu_choices(
-            commands, screen, playback, self._open_controls, self.ask_to_quit
+        self.mouse = StageMouse(screen, playback, commands, devices)
+        self.every_choice = Choices(session, devices, commands, screen, playback).columns(
+            self.mouse.zoom, self._open_controls, self.ask_to_quit
         )
         self._paused_buttons: dict[str, Action] = {
             "a": playback.toggle_pause, "b": screen.explanation.toggle,
             "y": playback.mark, "x": playback.toggle_loop,
             "leftshoulder": playback.change_speed, "rightshoulder": playback.next_rival,
+            "rightstick": screen.scene.camera.let_go,
         }  # fmt: skip
-        self._chords: dict[str, Action] = {
-            "s": commands.saving.save,
-            "z": commands.undo,
-            "q": self.ask_to_quit,
-            "=": partial(screen.change_text_size, 1),
-            "+": partial(screen.change_text_size, 1),
-            "-": partial(screen.change_text_size, -1),
-        }
+
+    @property
+    def choices(self) -> list[list[Choice]]:
+        """The menu's columns, with only what applies now."""
+        return [[choice for choice in column if choice.applies()] for column in self.every_choice]
+
+    def _on_key(self, name: str) -> Action | None:
+        return next((c.act for column in self.every_choice for c in column if name in c.keys), None)
 
     def handle(self, event: pygame.Event) -> None:
         screen, devices = self._screen, self._devices
@@ -95,14 +97,27 @@ class EventRouter:
             pass
         elif tuning:
             self._do(partial(screen.cursor.handle, event))
-        elif not screen.explanation.is_open and (
-            screen.tuning.handle(event) or screen.contenders.handle(event, devices.pointer)
-        ):
+        elif self._is_a_panels(event):
             pass
         elif act := screen.timeline.handle(event) or self._shortcut(event):
             self._do(act)
+        else:
+            self.mouse.handle(event)
+
+    def _is_a_panels(self, event: pygame.Event) -> bool:
+        """Offer an event to each panel and each handle in turn, until one takes it."""
+        screen, pointer = self._screen, self._devices.pointer
+        return not screen.explanation.is_open and (
+            screen.view.handles.handle(event)
+            or screen.tabs.handle(event)
+            or screen.tuning.handle(event)
+            or screen.contenders.handle(event, pointer)
+            or bool(screen.card and screen.card.handle(event, pointer))
+        )
 
     def _chord(self, event: pygame.Event) -> Action | None:
+        if is_alt_enter(event):
+            return display.toggle_fullscreen
         if not is_chord(event):
             return None
         # Ctrl can be an action's key, and then Ctrl with S is play, not Save.
@@ -110,7 +125,9 @@ class EventRouter:
         if all(map(self._devices.uses_key, keys)) and not self._screen.tuning.is_open:
             return None
         names = self._devices.keyboard.shortcuts_of(event)
-        return next((self._chords[name] for name in names if name in self._chords), None)
+        if self._playback.paused and keys[1] in DIRECTIONS and not self._screen.tuning.is_typing:
+            return partial(self.mouse.pan, *DIRECTIONS[keys[1]])
+        return next(filter(None, (self._on_key(f"ctrl+{name}") for name in names)), None)
 
     def _may_steer(self, event: pygame.Event) -> bool:
         """Menus and panels are about the followed player, so no one else's pad works them."""
@@ -122,10 +139,6 @@ class EventRouter:
             return self._key_shortcut(event)
         if event.type == PAD_DOWN:
             return self._pad_shortcut(event.pad, event.control)
-        if event.type == pygame.MOUSEWHEEL:
-            return partial(self._screen.scene.camera.change_zoom, event.y)
-        if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
-            return partial(self._click, event.pos)
         return None
 
     def _key_shortcut(self, event: pygame.Event) -> Action | None:
@@ -134,8 +147,10 @@ class EventRouter:
                 return self._open_menu
             if name in _SCRUBS:
                 return partial(self._scrub, place_pressed(event), _SCRUBS[name])
-            for choice in (c for column in self.choices for c in column if name in c.keys):
-                return choice.act
+            if name in _EVENT_STEPS and self._playback.paused:
+                return partial(self._playback.step_to_event, _EVENT_STEPS[name])
+            if act := self._on_key(name):
+                return act
         return None
 
     def _pad_shortcut(self, pad: Pad, control: str) -> Action | None:
@@ -146,6 +161,8 @@ class EventRouter:
             return self._playback.toggle_pause
         if paused and control in _SCRUBS:
             return partial(self._scrub, control, _SCRUBS[control])
+        if paused and control in _EVENT_STEPS:
+            return partial(self._playback.step_to_event, _EVENT_STEPS[control])
         return self._paused_buttons.get(control) if paused else None
 
     def _scrub(self, control: str, way: int) -> None:
@@ -158,25 +175,23 @@ class EventRouter:
         if released == self._scrubbing_by:
             self._playback.hold(0)
 
-    def _click(self, pixel: tuple[int, int]) -> None:
-        if not any(rect.collidepoint(pixel) for rect in self._screen.covered):
-            self._commands.teleport(self._screen.scene.camera.to_world(pixel))
-            self._screen.scene.notice_jump_cut()
-
     def _do(self, act: Action) -> None:
         try:
-            if isinstance(news := act(), str):
+            if isinstance(news := act(), str) and news:
                 self._screen.notices.say(news)
         except SandboxError as error:
             self._screen.notices.say(complain(error), 8)
 
     def _open_menu(self, player: int | None = None) -> None:
         """Whoever opens it from a pad is followed, so that its choices are about them."""
-        session, title = self._session, "Save a Python file in modules/ and it joins the game"
+        session, title = self._session, "Movement Sandbox"
         session.followed = session.followed if player is None else player
         if len(session.stage.playing) > 1:
             title = f"Player {session.player.number + 1}"
-        self.sheet = Menu(self._devices, title, *self.choices, notes=_NOTES)
+        note = "Save a Python file in modules/ and it joins the game. A click teleports."
+        if self._devices.pad_in_use:
+            note = "The right stick aims. Another pad joins with any button."
+        self.sheet = Menu(self._devices, title, *self.choices, notes=[note])
 
     def _open_controls(self) -> None:
         self.sheet = ControlsSheet(self._devices, self._commands)

@@ -17,7 +17,11 @@ Curve = tuple[str, Color, Sequence[Point]]
 
 
 def save_chart(feels: Mapping[str, Feel], path: Path) -> None:
-    canvas, colors = Canvas(pygame.Surface((1280, 720)), 1.0), theme.ModeColors(next(iter(feels)))
+    canvas = Canvas(pygame.Surface((1280, 720)), 1.0)
+    # Steps of the golden angle keep any number of hues apart.
+    colors = {
+        name: theme.hue_color((32 + 137.5 * n) % 360, theme.name) for n, name in enumerate(feels)
+    }
     canvas.surface.fill(theme.SKY)
     speeds: list[Curve] = []
     arcs: list[Curve] = []

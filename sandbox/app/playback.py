@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import groupby
 
+from sandbox.analysis.attempt import last_attempt
 from sandbox.analysis.ghost import Ghost, GhostRunner, Stretch
 from sandbox.analysis.unobserved import unobserved, work_until
 from sandbox.files.problems import SandboxError
@@ -15,7 +16,7 @@ from sandbox.simulation.session import Session
 from sandbox.simulation.timeline import Timeline
 from sandbox.workspace.character import Character
 
-STRETCH_SECONDS = 10
+MARKED_EVENTS = "jump", "land", "die", "goal"
 SPEEDS = (1.0, 0.5, 0.25, 0.1)
 _HOLD_DELAY = 0.3  # s before a held step becomes a scrub.
 _MY_EDITS, _OTHER_BODY = "my edits", "the other body"
@@ -73,6 +74,21 @@ class Playback:
         else:
             self.seek(self._clock.tick + way)
 
+    def marked_events(self) -> list[tuple[int, str]]:
+        """Return the followed player's jumps, landings, deaths and goals, with their ticks."""
+        number = self._session.player.number
+        turns = ((f.tick, f.turns[number]) for f in self.timeline.frames if number in f.turns)
+        return [(at, e) for at, turn in turns for e in turn.events if e in MARKED_EVENTS]
+
+    def step_to_event(self, way: int) -> str:
+        """For a death, stop on the tick before: on its own, the player is already elsewhere."""
+        stops = {tick - (event == "die"): event for tick, event in self.marked_events()}
+        ahead = sorted(tick for tick in stops if (tick - self._clock.tick) * way > 0)[::way]
+        if not ahead:
+            return f"No {'later' if way > 0 else 'earlier'} jump, landing or death"
+        self.seek(ahead[0])
+        return ""
+
     def hold(self, way: int) -> None:
         """Step, and scrub for as long as the control is held: until this is called with 0."""
         self._held_way, self._held_for, self._owed = way, 0.0, 0.0
@@ -98,7 +114,19 @@ class Playback:
         self._marked_by_user = self._set_stretch(min(a, b), max(a, b))
 
     def _mark_recent(self) -> None:
-        self._set_stretch(self._clock.tick - STRETCH_SECONDS * self._clock.rate, self._clock.tick)
+        so_far = self.timeline.between(0, self._clock.tick)
+        if attempt := last_attempt(so_far, self._session.player.number, self._clock.rate):
+            self._set_stretch(attempt[0].tick, attempt[-1].tick)
+
+    def forget_attempt(self) -> None:
+        """The player has gone elsewhere, so what they did last is no longer what they look at."""
+        if not self._marked_by_user:
+            self.stretch = self.ghost = None
+
+    @property
+    def ghost_is_mine(self) -> bool:
+        """Whether the ghost plays with the tuning that is being edited."""
+        return self.rival == _MY_EDITS
 
     def _set_stretch(self, first: int, last: int) -> bool:
         number, frames = self._session.player.number, self.timeline.between(first, last)

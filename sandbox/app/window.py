@@ -10,9 +10,11 @@ from typing import IO, Self, TextIO
 from sandbox.app import display
 from sandbox.app.commands import Commands
 from sandbox.app.event_router import EventRouter
+from sandbox.app.first_steps import FirstSteps
 from sandbox.app.gc_scheduler import GcScheduler
 from sandbox.app.input.devices import Devices
 from sandbox.app.playback import Playback
+from sandbox.app.preferences import Preferences
 from sandbox.app.screen import Screen
 from sandbox.motor.command import Command
 from sandbox.overlay.canvas import canvas_on
@@ -44,7 +46,7 @@ class Window:
         display.open_display()
         self.session = session
         self.devices = Devices(session.controls, session.workspace.folder)
-        commands = Commands(session)
+        self.commands = commands = Commands(session)
         self._recorder = Recorder(session, record)  # Always, so that one key can save all play.
         self.playback = Playback(session, Timeline(session, self._recorder))
         self.screen = Screen(session, self.devices, commands, self.playback)
@@ -77,6 +79,11 @@ class Window:
         self.devices.close()
         display.close_display()
 
+    def greet(self, saved: Preferences) -> None:
+        """Show a newcomer's hints, from wherever they had got to."""
+        parts = self.session, self.devices, self.playback, self.commands
+        self.screen.first_steps = FirstSteps(saved, *parts)
+
     def run(self, ticks: int | None = None) -> None:
         """Play until the user quits or the simulation reaches `ticks`."""
         clock = self.session.stage.clock
@@ -89,6 +96,12 @@ class Window:
         clock, playback, began = self.session.stage.clock, self.playback, time.perf_counter()
         for event in self.devices.events(dt):
             self.router.handle(event)
+        for handles in (self.screen.view.handles, self.screen.tuning.curve.handles):
+            handles.apply()
+        if self.router.sheet is None:
+            self.router.mouse.follow_sticks(dt)
+        if self.screen.first_steps:
+            self.screen.first_steps.advance(dt)
         display.allow_typing(self.screen.tuning.is_typing)
         self._take_in_saves()
         if playback.paused:
@@ -119,7 +132,7 @@ class Window:
         alpha = 1 if self.playback.paused else min(max(self._ticks_owed, 0), 1)
         self.screen.draw(display.surface(), alpha, dt)
         if self.router.sheet:
-            self.router.sheet.draw(canvas_on(display.surface()))
+            self.router.sheet.draw(canvas_on(display.surface(), self.screen.text_size))
 
     def _tick(self) -> None:
         stage, screen = self.session.stage, self.screen
@@ -137,6 +150,9 @@ class Window:
         if news := news_of(self.session.player.record.events):
             screen.notices.say(news, 1.5)
         screen.scene.notice_tick()
+        self.commands.notice_tick()
+        if screen.first_steps:
+            screen.first_steps.notice_tick()
         screen.plots.sample(self.session.player)
         for player in stage.playing:
             self.devices.rumble(player)

@@ -1,6 +1,7 @@
 """The commands, and the flags that they share. The larger commands add their own."""
 
 import os
+import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from pathlib import Path
@@ -43,7 +44,7 @@ def parse_arguments(argv: Sequence[str]) -> Namespace:
 def _commands() -> dict[str, tuple[Any, ...]]:
     """Return each command's function, its summary, and whatever adds its flags."""
     workspace, tuning, rate = _add_workspace_flag, _add_tuning_flags, _add_tick_rate_flag
-    text_size = _add_text_size_flag
+    text_size, screen = _add_text_size_flag, _add_screen_flags
     return {
         "play": (playing.play, "open the window", _add_simulation_flags, _add_window_flags),
         "run": (playing.run, "simulate with no window", _add_simulation_flags, _add_run_flags),
@@ -54,12 +55,15 @@ def _commands() -> dict[str, tuple[Any, ...]]:
         "replay": (replaying.replay, "watch, verify or convert a recording", _add_replay_flags),
         "playtest": (
             playtesting.playtest, "compare tunings blind", playtesting.add_flags, workspace, rate,
+            screen,
         ),
         "report": (reporting.report, "write up a playtest", reporting.add_flags, workspace),
         "export": (
             exporting.export, "write out a character", exporting.add_flags, workspace, tuning,
         ),
-        "lesson": (teaching.lesson, "list the lessons, or open one", teaching.add_flags, text_size),
+        "lesson": (
+            teaching.lesson, "list the lessons, or open one", teaching.add_flags, text_size, screen,
+        ),
     }  # fmt: skip
 
 
@@ -80,7 +84,15 @@ def _add_text_size_flag(parser: ArgumentParser) -> None:
     )
 
 
+def _add_screen_flags(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--window", type=_size, metavar="WxH", help="as 700x800; default: as it was last time")
+    add("--fullscreen", action="store_true", help="Alt+Enter switches")
+    add("--theme", type=str.lower, choices=["dark", "light"], help="light is for a projector")
+
+
 def _add_window_flags(parser: ArgumentParser) -> None:
+    _add_screen_flags(parser)
     _add_text_size_flag(parser)
     parser.add_argument(
         "--screenshot", type=user_path, metavar="PNG", help="save the last frame on exit"
@@ -180,6 +192,15 @@ def _setting(text: str) -> tuple[str, str]:
     if not equals:
         raise ArgumentTypeError(f"{text!r} should look like walk.speed=5")
     return key.strip(), value
+
+
+def _size(text: str) -> tuple[int, int]:
+    if not (sides := re.fullmatch(r"\s*([0-9]{1,6})\s*[xX×]\s*([0-9]{1,6})\s*", text)):
+        raise ArgumentTypeError(f"must be a width and a height, as 1280x720, not {text!r}")
+    width, height = int(sides[1]), int(sides[2])
+    if not (640 <= width <= 7680 and 480 <= height <= 7680):
+        raise ArgumentTypeError(f"must be from 640x480 to 7680x7680, not {width}x{height}")
+    return width, height
 
 
 def _percent(text: str) -> float:

@@ -3,11 +3,11 @@
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from importlib.metadata import PackageNotFoundError, version
 from itertools import chain, islice, repeat
 from pathlib import Path
-from typing import IO, TextIO
+from typing import IO, TYPE_CHECKING, TextIO
 
 from sandbox.cli.outputs import Outputs
 from sandbox.cli.shell import quoted
@@ -22,6 +22,9 @@ from sandbox.simulation.reporter import Reporter
 from sandbox.simulation.script import Script, parse_script
 from sandbox.simulation.session import Session
 from sandbox.simulation.trace import write_trace
+
+if TYPE_CHECKING:
+    from sandbox.app.preferences import Preferences
 
 BORROWED_HINT = (
     "This folder is not a workspace, so the bundled content is playing. "
@@ -80,11 +83,20 @@ def show(
         raise SandboxError("cannot be written: its folder does not exist", arguments.screenshot)
     from sandbox.app.window import Window  # Only now is pygame wanted.
 
-    with Window(session, steps, trace, record, replay) as window:
+    with user_window(arguments) as saved, Window(session, steps, trace, record, replay) as window:
+        if not (replay or arguments.inputs):
+            window.greet(saved)
         window.pause_at, window.screen.text_size = pause_at, arguments.text_size
         window.run(arguments.ticks)
         if arguments.screenshot:
             window.save_screenshot(arguments.screenshot)
+
+
+def user_window(arguments: Namespace) -> "AbstractContextManager[Preferences]":
+    """Open the window that the flags ask for, or else the one that was used last."""
+    from sandbox.app.preferences import remembered_window  # Only now is pygame wanted.
+
+    return remembered_window(arguments.window, arguments.fullscreen, arguments.theme)
 
 
 @contextmanager

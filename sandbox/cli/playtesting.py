@@ -8,7 +8,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from sandbox.cli.playing import print_notes, refuse_plain_pygame
+from sandbox.cli.playing import print_notes, refuse_plain_pygame, user_window
 from sandbox.cli.shell import quoted
 from sandbox.files.problems import SandboxError, short_path
 from sandbox.files.text import unused_path, user_path
@@ -70,7 +70,7 @@ def playtest(arguments: Namespace) -> int:
         print(f"{'Resuming' if results.testers else 'Saving in'} {folder}", flush=True)
         if keys := giveaways(results.plan):
             print(f"warning: {NOT_BLIND}: {', '.join(keys)}", file=sys.stderr)
-        with PlaytestWindow(results, workspace.folder, art) as window:
+        with user_window(arguments), PlaytestWindow(results, workspace.folder, art) as window:
             window.run()
     finished = sum(tester.has_chosen for tester in results.testers)
     print(f"Testers finished: {finished}. Next: movement-sandbox report {quoted(folder)}")

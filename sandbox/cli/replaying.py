@@ -43,7 +43,7 @@ def replay(arguments: Namespace) -> int:
     if arguments.script:
         write_atomically(arguments.script, as_script(recording).encode())
     if arguments.gif:
-        _film(_open(recording, arguments), arguments.gif, arguments.start)
+        _film(_open(recording, arguments), arguments.gif, arguments.start, arguments.theme)
     if arguments.verify:
         return _verify(recording, arguments)
     if not (arguments.script or arguments.gif):
@@ -85,13 +85,15 @@ def _check_span(recording: Recording, length: int, start: int) -> None:
         raise SandboxError(f"has {length} ticks, and {limit}", recording.path)
 
 
-def _film(again: Replay, path: Path, start: int) -> None:
+def _film(again: Replay, path: Path, start: int, theme_name: str | None) -> None:
     refuse_plain_pygame()
     os.environ["SDL_VIDEODRIVER"] = "dummy"
     # Only now is pygame wanted.
     from sandbox.app.film import FRAME_SECONDS, Film
     from sandbox.app.window import Window
+    from sandbox.overlay import theme
 
+    theme.use(theme_name or "dark")
     end, rate = len(again.recording.steps), again.recording.tick_rate
     film, count = Film(), math.ceil((end - start) / rate / FRAME_SECONDS)
     with Window(again.session, again.steps(), replay=again) as window:

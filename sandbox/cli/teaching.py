@@ -5,7 +5,7 @@ from difflib import unified_diff
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sandbox.cli.playing import refuse_plain_pygame
+from sandbox.cli.playing import refuse_plain_pygame, user_window
 from sandbox.files.problems import SandboxError, short_path
 from sandbox.files.text import read_text, user_path
 from sandbox.lessons.catalogue import Lesson, find_lesson, lessons
@@ -47,7 +47,8 @@ def lesson(arguments: Namespace) -> int:
     refuse_plain_pygame()
     from sandbox.app.lessons.window import teach  # Only now is pygame wanted.
 
-    teach(chosen, workspace, arguments.demo, arguments.text_size)
+    with user_window(arguments):
+        teach(chosen, workspace, arguments.demo, arguments.text_size)
     return 0
 
 

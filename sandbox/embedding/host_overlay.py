@@ -4,11 +4,12 @@ import pygame
 
 from sandbox.files.problems import Problem
 from sandbox.levels.model import Point
-from sandbox.overlay import contenders, theme, vectors
+from sandbox.overlay import contenders, theme
 from sandbox.overlay.actor import Actor
 from sandbox.overlay.camera import Camera
 from sandbox.overlay.canvas import canvas_on
 from sandbox.overlay.contenders import ContendersPanel
+from sandbox.overlay.labels import place_labels
 from sandbox.overlay.notices import Notices
 from sandbox.simulation.player import Player
 
@@ -17,7 +18,7 @@ class Overlay:
     def __init__(self, player: Player) -> None:
         self._colors = theme.ModeColors()
         self._actor = Actor(player)
-        self._panel = ContendersPanel(self._colors, lambda group: None, lambda key, value: None)
+        self._panel = ContendersPanel(self._colors)
         self._notices = Notices()
 
     def notice_tick(self) -> None:
@@ -34,14 +35,17 @@ class Overlay:
         drawn = actor.draw_strokes(canvas, camera, self._colors)
         if arrows:
             labels, collider = actor.draw_overlay(canvas, camera, self._colors)
-            vectors.place_labels(canvas, labels, collider, drawn)
+            place_labels(canvas, labels, [collider, actor.way_ahead(camera, collider), *drawn])
 
     def draw_panel(
         self, surface: pygame.Surface, problems: list[Problem], warnings: list[str]
     ) -> None:
         canvas = canvas_on(surface)
         area = canvas.rect.inflate(-canvas.px(20), -canvas.px(20))
-        self._panel.draw(canvas, area, self._actor.player)
+        player = self._actor.player
+        size = canvas.px(contenders.WIDTH), min(canvas.px(self._panel.height(player)), area.height)
+        canvas.box(panel := pygame.Rect(area.topleft, size), theme.PANEL, radius=10)
+        self._panel.draw(canvas, panel, player, self._actor.trail.recent_modes())
         area.x, area.width = (left := canvas.px(contenders.WIDTH + 20)), area.right - left
         self._notices.problems, self._notices.warnings = problems, warnings
         if cards := self._notices.render(canvas.scale, area, with_warnings=True):

@@ -32,6 +32,7 @@ class _Script(Struct, forbid_unknown_fields=True):
     task: str
     scene: list[Scene]
     borrow: dict[str, str] = {}  # Bundled files that the starter has too.
+    exercise: tuple[float, float, float, float] | None = None  # A box that is kept in view.
 
 
 class Lesson:
@@ -40,6 +41,7 @@ class Lesson:
         self.number, _, self.slug = folder.name.partition("_")
         script = msgspec.toml.decode(read_text(folder / "lesson.toml"), type=_Script)
         self.title, self.task, self.scenes = script.title, script.task, script.scene
+        self.exercise = script.exercise
         self._borrowed = script.borrow
 
     def source(self, name: str) -> Path:

@@ -9,9 +9,12 @@ from sandbox.overlay.camera import Camera
 from sandbox.overlay.canvas import Canvas
 from sandbox.overlay.figure import Figure
 from sandbox.overlay.impulses import Impulses
+from sandbox.overlay.labels import Label
 from sandbox.overlay.strokes import draw_gauge, draw_stroke
 from sandbox.overlay.theme import ModeColors
 from sandbox.simulation.player import Player
+
+_AHEAD = 3.0  # m
 
 
 class Actor:
@@ -47,12 +50,14 @@ class Actor:
         self.at, self.z = Vec2d(x, y), z
 
     def draw_overlay(
-        self, canvas: Canvas, camera: Camera, colors: ModeColors
-    ) -> tuple[list[vectors.Label], pygame.Rect]:
+        self, canvas: Canvas, camera: Camera, colors: ModeColors, is_full: bool = False
+    ) -> tuple[list[Label], pygame.Rect]:
         """Draw the trail, the arrows and the collider. Return their labels, and its rectangle."""
         along = self.trail.draw(canvas, camera, colors, self.at + Vec2d(0, self.z * RISE))
         blows = self.impulses.draw(canvas, camera, self.player.record.impulses, self.shift)
-        labels = vectors.draw_vectors(canvas, camera, self.player, self.shift) + blows + along
+        labels = (
+            vectors.draw_vectors(canvas, camera, self.player, self.shift, is_full) + blows + along
+        )
         return labels, vectors.draw_collider(canvas, camera, self.player, self.at)
 
     def draw_strokes(self, canvas: Canvas, camera: Camera, colors: ModeColors) -> list[pygame.Rect]:
@@ -68,6 +73,12 @@ class Actor:
                 elif text := draw_stroke(canvas, camera, stroke, color, motor, self.shift):
                     taken.append(text)
         return taken
+
+    def way_ahead(self, camera: Camera, figure: pygame.Rect) -> pygame.Rect:
+        """Return what is just in front of it, which the player needs to see."""
+        way = self.player.motor.facing * _AHEAD * camera.zoom
+        ahead = figure.move(way.x, -way.y)
+        return ahead.union(figure) if self.player.side_view else ahead.inflate(figure.size)
 
     @property
     def shift(self) -> Vec2d:

@@ -2,7 +2,8 @@
 
 import io
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import pygame
@@ -14,16 +15,35 @@ from sandbox.overlay import theme
 from sandbox.overlay.theme import Color
 
 USUAL_SIZE = 1280, 720  # Of a window in which the scale is 1.
+LEAST_SCALE = 0.85  # Any less, and rows would be too low for the smallest text.
 
 
 class Canvas:
     """Positions are in pixels. Sizes of text and widths of lines are multiplied by `scale`."""
 
-    def __init__(self, surface: pygame.Surface, scale: float) -> None:
+    def __init__(
+        self, surface: pygame.Surface, scale: float, rect: pygame.Rect | None = None
+    ) -> None:
+        """`rect` is the part of the surface that it is for, if that is not all of it."""
         self.surface = surface
         self.scale = scale
-        self.rect = surface.get_rect()
+        self.rect = surface.get_rect() if rect is None else rect
         self._limits = pygame.FRect(self.rect.inflate(64, 64))
+
+    @property
+    def style(self) -> tuple[float, str]:
+        """What a picture that is kept must be drawn again for: the scale and the theme."""
+        return self.scale, theme.name
+
+    @contextmanager
+    def within(self, rect: pygame.Rect) -> Iterator["Canvas"]:
+        """Yield a canvas that cannot draw outside a rectangle."""
+        before = self.surface.get_clip()
+        self.surface.set_clip(rect)
+        try:
+            yield Canvas(self.surface, self.scale, rect)
+        finally:
+            self.surface.set_clip(before)
 
     def px(self, size: float) -> int:
         return max(round(size * self.scale), 1)
@@ -33,13 +53,15 @@ class Canvas:
         text: str,
         at: Point,
         size: int = 16,
-        color: Color = theme.TEXT,
+        color: Color | None = None,
         style: str = "regular",
         anchor: str = "midleft",
         width: int = 0,
         lines: int = 1,
     ) -> pygame.Rect:
-        image = theme.text_image(text, self.px(size), color, style, max(width, 0), lines)
+        image = theme.text_image(
+            text, self.px(size), color or theme.TEXT, style, max(width, 0), lines
+        )
         if max(abs(at[0]), abs(at[1])) > 1e5:
             return pygame.Rect()
         rect = image.get_rect(**{anchor: (round(at[0]), round(at[1]))})
@@ -56,18 +78,36 @@ class Canvas:
         if edge:
             pygame.draw.rect(self.surface, edge, rect, self.px(1), self.px(radius))
 
+    def keycap_width(self, label: str) -> int:
+        return max(self.measure(label, 14, "bold") + self.px(12), self.px(22))
+
+    def prompt_width(self, control: str, meaning: str) -> int:
+        return self.keycap_width(control) + self.measure(meaning, 16) + self.px(24)
+
     def keycap(self, label: str, left: float, middle: float) -> pygame.Rect:
-        width = max(self.measure(label, 14, "bold") + self.px(12), self.px(22))
-        rect = pygame.Rect(left, middle - self.px(11), width, self.px(22))
+        rect = pygame.Rect(left, middle - self.px(11), self.keycap_width(label), self.px(22))
         self.box(rect, theme.mix(theme.RAISED, theme.TEXT, 0.12), radius=5)
         self.text(label, rect.center, 14, style="bold", anchor="center")
         return rect
 
-    def prompts(self, pairs: Iterable[tuple[str, str]], left: float, middle: float) -> None:
+    def checkbox(self, box: pygame.Rect, is_on: bool) -> None:
+        self.box(box, theme.RAISED, theme.MUTED, radius=3)
+        if is_on:
+            dip = box.x + self.px(6), box.y + self.px(11)
+            self.line((box.x + self.px(3), box.y + self.px(7)), dip, theme.TEXT)
+            self.line(dip, (box.x + self.px(12), box.y + self.px(3)), theme.TEXT)
+
+    def prompts(
+        self,
+        pairs: Iterable[tuple[str, str]],
+        left: float,
+        middle: float,
+        color: Color | None = None,
+    ) -> None:
         """Draw a row of controls, each with what it does."""
         for control, meaning in pairs:
             left = self.keycap(control, left, middle).right + self.px(7)
-            left = self.text(meaning, (left, middle), 16, theme.MUTED).right + self.px(20)
+            left = self.text(meaning, (left, middle), 16, color or theme.MUTED).right + self.px(17)
 
     def line(self, a: Point, b: Point, color: Color, width: float = 2) -> None:
         if not (self._limits.collidepoint(a) and self._limits.collidepoint(b)):
@@ -152,7 +192,17 @@ def save_png(surface: pygame.Surface, path: Path) -> None:
     write_atomically(path, image.getvalue())
 
 
+def scale_for(size: tuple[int, int], text_size: float = 1.0) -> float:
+    """A small window reflows rather than shrinks, and a large one shows more as well as larger.
+
+    >>> [scale_for(size) for size in ((700, 800), (1280, 720), (1920, 1080))]
+    [1.0, 1.0, 1.25]
+    """
+    growth = max(min(size[0] / USUAL_SIZE[0], size[1] / USUAL_SIZE[1]), 1)
+    scale = min((1 + growth) / 2 * text_size, size[0] / 640, size[1] / 440)
+    # In steps, so that dragging the window's edge does not render every font again.
+    return max(math.floor(scale * 20 + 1e-6) / 20, LEAST_SCALE)
+
+
 def canvas_on(target: pygame.Surface, text_size: float = 1.0) -> Canvas:
-    """Scale in steps, so that dragging the window's edge does not render every font again."""
-    scale = min(target.get_width() / USUAL_SIZE[0], target.get_height() / USUAL_SIZE[1]) * text_size
-    return Canvas(target, round(max(scale, 0.25) * 20) / 20)
+    return Canvas(target, scale_for(target.get_size(), text_size))

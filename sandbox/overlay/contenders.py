@@ -1,206 +1,249 @@
 """The overlay's panel: who is in control, and what became of everyone else who might be."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NamedTuple
 
 import pygame
 
+from sandbox.motor.traits import FEELS_GRAVITY, WALK
 from sandbox.motor.verdict import Verdict
 from sandbox.overlay import theme
 from sandbox.overlay.canvas import Canvas
+from sandbox.overlay.contender_rows import LOUD, choose_rows, in_words
 from sandbox.overlay.theme import ModeColors
 from sandbox.simulation.player import Player
 from sandbox.simulation.timeline import Turn
 
-WIDTH = 430
-_ROW = 23
+WIDTH = 300
+_HEAD, _ROW, _MARGIN = 84, 22, 12
+_MOST_WATCHES = 6
 
-_VERDICT_COLORS = {
-    "active": theme.GOOD, "outranked": theme.ACCENT, "refused": theme.WARNING,
-    "failed": theme.BAD,
-}  # fmt: skip
+
+class _Said(NamedTuple):
+    """All that the list shows. It is drawn again only when this changes."""
+
+    contenders: list[Verdict]
+    modifiers: list[Verdict]
+    recent: Sequence[str]  # The modes that have had control in the last moment, in turn.
+    in_effect: frozenset[str]  # Modifiers that are asking something of the motor.
+    is_full: bool
+    key: str  # That shows the full list.
+    scroll: int
+    pointed: str | None
+    size: tuple[int, int]
+    style: object
 
 
 class ContendersPanel:
-    """A box switches a module on or off, - and + change its priority, and its name tunes it."""
-
     def __init__(
-        self, colors: ModeColors, tune: Callable[[str], None], edit: Callable[[str, object], None]
+        self,
+        colors: ModeColors,
+        tune: Callable[[str], None] = lambda group: None,
+        edit: Callable[[str, object], None] = lambda key, value: None,
     ) -> None:
         self.rect = pygame.Rect()
-        self._edit = edit
+        self.is_full = False
+        self.rows: dict[str, pygame.Rect] = {}  # These two are measured from the list's corner.
+        self.buttons: dict[str, tuple[pygame.Rect, Callable[[], object]]] = {}
+        self.list_at = 0, 0
         self._colors = colors
         self._tune = tune
-        self._buttons: list[tuple[pygame.Rect, Callable[[], None]]] = []
-        self._scroll = 0
+        self._edit = edit
+        self._scroll = self._hidden = 0
+        self._pointed: str | None = None
+        self._said: _Said | None = None
         self._image = pygame.Surface((0, 0))
-        self._shown: object = None
-        self._mode = ""
+
+    def toggle_full(self) -> None:
+        self.is_full, self._scroll = not self.is_full, 0
 
     def handle(self, event: pygame.Event, pointer: tuple[float, float] | None) -> bool:
-        if not self.rect.collidepoint(getattr(event, "pos", pointer or (-1, -1))):
-            return False
-        if event.type == pygame.MOUSEWHEEL:
-            self._scroll = max(self._scroll - event.y, 0)
-        elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
-            inside = event.pos[0] - self.rect.x, event.pos[1] - self.rect.y
-            next((act for rect, act in self._buttons if rect.collidepoint(inside)), lambda: None)()
-        return event.type in (pygame.MOUSEWHEEL, pygame.MOUSEBUTTONDOWN)
+        x, y = getattr(event, "pos", pointer or (-1, -1))
+        inside, is_over = (x - self.list_at[0], y - self.list_at[1]), self.rect.collidepoint(x, y)
+        if event.type == pygame.MOUSEMOTION:
+            self._pointed = next((n for n, r in self.rows.items() if r.collidepoint(inside)), None)
+        elif is_over and event.type == pygame.MOUSEWHEEL:
+            self._scroll = min(max(self._scroll - event.y, 0), self._hidden)
+        elif is_over and event.type == pygame.MOUSEBUTTONDOWN and event.button == 1:
+            hits = (act for rect, act in self.buttons.values() if rect.collidepoint(inside))
+            next(hits, lambda: None)()
+        return is_over and event.type in (pygame.MOUSEWHEEL, pygame.MOUSEBUTTONDOWN)
+
+    def height(self, player: Player) -> int:
+        """Return how tall it would like to be, at a scale of 1."""
+        contenders = choose_rows(player.motor.contenders, 99, self.is_full)
+        modifiers = choose_rows(player.modifiers, 99, self.is_full)
+        folds = bool(contenders.folded or modifiers.folded or self.is_full)
+        watches = min(len(player.record.watches), _MOST_WATCHES)
+        rows = len(contenders.shown) + len(modifiers.shown) + bool(modifiers.shown)
+        return _HEAD + _ROW * (1 + rows + folds + watches) + _MARGIN
 
     def draw(
         self,
         canvas: Canvas,
         area: pygame.Rect,
         player: Player,
-        editing: bool = False,
+        recent: Sequence[str],
         past: Turn | None = None,
+        key: str = "",
         numbered: bool = False,
     ) -> None:
-        self._player = player
-        motor, px = player.motor, canvas.px
-        self._mode = past.outcome.mode if past else player.record.mode
-        contenders, modifiers = motor.contenders, player.modifiers
-        if past:  # As they were, whatever has been edited since.
-            contenders, modifiers = past.contenders, past.modifiers
-        watches = list(player.record.watches.items())[:6]
-        room = area.height - px(36 + 22 * len(watches))
-        shown = (
-            self._mode,
-            contenders,
-            modifiers,
-            player.record.category,
-            player.record.animator_id,
-            editing,
+        """`past` is a tick's own verdicts, as they were whatever has been edited since."""
+        self.rect, self._player, px = area, player, canvas.px
+        record, body = player.record, area.copy()
+        watches = list(record.watches.items())[:_MOST_WATCHES]
+        if area.width >= px(2 * WIDTH):  # Under the stage, it is wide and low.
+            self._draw_head(canvas, pygame.Rect(area.topleft, (px(220), 0)), recent, numbered)
+            watches_at = pygame.Rect(area.x, area.y + px(_HEAD), px(220), area.h - px(_HEAD))
+            body.x, body.width = area.x + px(220), area.width - px(220)
+        else:
+            self._draw_head(canvas, area, recent, numbered)
+            body.y, body.height = area.y + px(_HEAD), max(area.height - px(_HEAD), 1)
+            watches = watches[: max(body.height // px(_ROW) - 6, 0)]
+            body.height -= px(_ROW) * len(watches)
+            watches_at = None
+        said = _Said(
+            past.contenders if past else player.motor.contenders,
+            past.modifiers if past else player.modifiers,
+            recent,
+            record.requesters,
+            self.is_full,
+            key,
             self._scroll,
-            room,
-            canvas.scale,
+            self._pointed,
+            body.size,
+            canvas.style,
         )
-        if shown != self._shown:  # Most frames it says the same.
-            self._shown = shown
-            self._image = self._render(canvas.scale, room, contenders, modifiers, editing)
-        self.rect = pygame.Rect(
-            area.topleft, (px(WIDTH), self._image.get_height() + px(36 + 22 * len(watches)))
-        )
-        canvas.box(self.rect, theme.PANEL, theme.RAISED, radius=10)
-        canvas.surface.blit(self._image, self.rect)
-        if numbered:
-            who, at = f"P{player.number + 1}", self.rect.move(-px(14), px(8)).topright
-            canvas.text(who, at, 24, theme.ACCENT, "bold", "topright")
-        left, right, y = (
-            self.rect.x + px(14),
-            self.rect.right - px(14),
-            self.rect.y + self._image.get_height() + px(16),
-        )
-        vertical = f"{motor.vertical_speed:+.1f}".replace("-0.0", "+0.0")
-        canvas.text(motor.state, (left, y), 16, style="bold")
-        speeds = f"{motor.planar_velocity.length:.1f} along   {vertical} up   m/s"
-        canvas.text(speeds, (right, y), 16, theme.MUTED, anchor="midright")
-        for label, value in watches:
-            y += px(22)
-            canvas.text(label, (left, y), 15, theme.MUTED, width=px(150))
-            canvas.text(_watched(value), (right, y), 15, anchor="midright", width=px(160))
+        if said != self._said:
+            self._said, self._image = said, self._render(canvas.scale, said)
+        self.list_at = body.topleft
+        below = canvas.surface.blit(self._image, body).bottom
+        watches_at = watches_at or pygame.Rect(area.x, below, area.width, area.bottom - below)
+        for index, (label, value) in enumerate(watches[: watches_at.height // px(_ROW)]):
+            y, half = watches_at.y + px(_ROW) * index + px(11), watches_at.width // 2 - px(_MARGIN)
+            canvas.text(label, (watches_at.x + px(_MARGIN), y), 14, theme.MUTED, width=half)
+            right = watches_at.right - px(_MARGIN), y
+            canvas.text(_watched(value), right, 14, anchor="midright", width=half)
 
-    def _render(
-        self,
-        scale: float,
-        room: int,
-        contenders: list[Verdict],
-        modifiers: list[Verdict],
-        editing: bool,
-    ) -> pygame.Surface:
-        image = pygame.Surface((round(WIDTH * scale), max(room, 1)), pygame.SRCALPHA)
-        canvas, look = Canvas(image, scale), self._player.look()
-        px = canvas.px
-        self._buttons = []
-        canvas.text(
-            self._mode,
-            (px(14), px(28)),
-            28,
-            self._colors[self._mode],
-            "bold",
-            width=px(WIDTH - 28),
-        )
-        canvas.text(
-            f"category {look.category.value}  ·  animator {look.animator_id}",
-            (px(14), px(58)),
-            16,
-            theme.MUTED,
-        )
-        rows: list[Verdict | str] = ["CONTENDERS, BY PRIORITY", *contenders]
-        rows += ["MODIFIERS", *modifiers] if modifiers else []
-        y = px(76)
-        height = min(px(_ROW), max((room - y - px(6)) // len(rows), px(19)))
-        fitting = max((room - y) // height, 2)
-        hidden = max(len(rows) - fitting + 1, 0) if len(rows) > fitting else 0
-        self._scroll = min(self._scroll, hidden)
-        if hidden:
-            rows = [*rows[self._scroll :][: fitting - 1], f"{hidden} MORE: SCROLL"]
-        for row in rows:
-            if isinstance(row, str):
-                canvas.text(row, (px(14), y + px(13)), 12, theme.MUTED, "bold")
-            else:
-                rect = pygame.Rect(px(6), y, px(WIDTH - 12), height)
-                self._draw_row(canvas, rect, row, editing, row.name == self._mode)
-            y += height
-        canvas.line((px(14), y + px(4)), (px(WIDTH - 14), y + px(4)), theme.RAISED, 1)
-        return image.subsurface(0, 0, image.get_width(), min(y + px(6), image.get_height()))
-
-    def _draw_row(
-        self,
-        canvas: Canvas,
-        rect: pygame.Rect,
-        row: Verdict,
-        editing: bool,
-        in_control: bool,
+    def _draw_head(
+        self, canvas: Canvas, area: pygame.Rect, recent: Sequence[str], numbered: bool
     ) -> None:
-        px, y = canvas.px, rect.centery
-        module = self._player.modules.get(row.name)
-        if in_control:
-            canvas.box(
-                rect,
-                theme.mix(theme.PANEL, self._colors[row.name], 0.25),
-                radius=6,
-            )
-        if module:
-            box = pygame.Rect(rect.x + px(8), y - px(7), px(15), px(15))
-            canvas.box(box, theme.RAISED, theme.MUTED, radius=3)
-            if module.enabled:
-                dip = box.x + px(6), box.y + px(11)
-                canvas.line((box.x + px(3), box.y + px(7)), dip, theme.TEXT)
-                canvas.line(dip, (box.x + px(12), box.y + px(3)), theme.TEXT)
-            self._buttons.append(
-                (
-                    box.inflate(px(8), px(8)),
-                    partial(self._set, row.name, "enabled", not module.enabled),
-                )
-            )
-            for sign, x, change in (("\u2212", 33, -1), ("+", 73, 1)) if editing else ():
-                button = canvas.text(sign, (rect.x + px(x), y), 18, theme.ACCENT, "bold", "center")
-                self._buttons.append(
-                    (
-                        button.inflate(px(10), 0),
-                        partial(self._set, row.name, "priority", row.priority + change),
-                    )
-                )
-            self._buttons.append((rect, partial(self._tune, f"modules.{row.name}")))
-        name_x, verdict_x, reason_x = (rect.x + px(x) for x in (84, 204, 286))
-        sitting_out = row.verdict in ("disabled", "unmet")
-        canvas.text(
-            f"{row.priority:g}",
-            (rect.x + px(53), y),
-            15,
-            theme.MUTED,
-            anchor="center",
-            width=px(32),
-        )
-        color = theme.MUTED if sitting_out else theme.TEXT
-        canvas.text(row.name, (name_x, y), 15, color, "bold", width=verdict_x - name_x - px(4))
-        color = _VERDICT_COLORS.get(row.verdict, theme.MUTED)
-        canvas.text(row.verdict, (verdict_x, y), 15, color, "bold" if in_control else "regular")
-        canvas.text(row.reason or "", (reason_x, y), 14, theme.MUTED, width=rect.right - reason_x)
+        px, player = canvas.px, self._player
+        motor, record = player.motor, player.record
+        left, right = area.x + px(_MARGIN), area.right - px(_MARGIN)
+        if numbered:
+            who, at = f"P{player.number + 1}", (right, area.y + px(24))
+            right = canvas.text(who, at, 20, theme.ACCENT, "bold", "midright").x - px(6)
+        color = self._colors[record.mode]
+        canvas.text(record.mode, (left, area.y + px(24)), 26, color, "bold", width=right - left)
+        width = area.width - 2 * px(_MARGIN)
+        # "Jumping" and "falling" mean nothing to a swimmer.
+        state = motor.state if record.category in FEELS_GRAVITY else record.category.value
+        vertical = f"{motor.vertical_speed:+.1f}".replace("-0.0", "+0.0")
+        speeds = f"{state}   {motor.planar_velocity.length:.1f} along  {vertical} up"
+        canvas.text(speeds, (left, area.y + px(51)), 14, width=width)
+        y = area.y + px(71)
+        if len(recent) > 1:
+            hand_over = f"{recent[-2]} handed over to {recent[-1]}"
+            if canvas.measure(hand_over, 14, "bold") > width:
+                hand_over = f"took over from {recent[-2]}"
+            canvas.text(hand_over, (left, y), 14, self._colors[recent[-2]], "bold", width=width)
+        else:
+            traits = f"category {record.category.value}, animator {record.animator_id}"
+            canvas.text(traits, (left, y), 13, theme.MUTED, width=width)
 
-    def _set(self, name: str, key: str, value: object) -> None:
-        self._edit(f"modules.{name}.{key}", value)
+    def _render(self, scale: float, said: _Said) -> pygame.Surface:
+        canvas = Canvas(pygame.Surface(said.size), scale)
+        canvas.surface.fill(theme.PANEL)
+        self.rows, self.buttons, px = {}, {}, canvas.px
+        columns = max(said.size[0] // px(225), 1)
+        lines = max((said.size[1] + px(4)) // px(_ROW), 1)
+        room = columns * lines - 1  # Less a heading, and a line for any that are left out.
+        room -= (
+            said.is_full or len(said.contenders) + len(said.modifiers) + bool(said.modifiers) > room
+        )
+        contenders = choose_rows(said.contenders, room, said.is_full, said.scroll)
+        spare = room - len(contenders.shown) - 1
+        modifiers = choose_rows(said.modifiers, 99, said.is_full).shown[: max(spare, 0)]
+        self._hidden = contenders.hidden
+        folded = choose_rows([*said.contenders, *said.modifiers], 99, said.is_full).folded
+        foot = ", ".join(filter(None, [f"{self._hidden} more" * bool(self._hidden), folded]))
+        entries: list[Verdict | str] = ["CONTENDERS, BY PRIORITY", *contenders.shown]
+        entries += ["MODIFIERS", *modifiers] if modifiers else []
+        width = said.size[0] // columns
+        places = (
+            pygame.Rect(index // lines * width, index % lines * px(_ROW), width, px(_ROW))
+            for index in range(len(entries) + 1)
+        )
+        bottom = 0
+        for entry, rect in zip([*entries, None], places, strict=True):
+            if isinstance(entry, Verdict):
+                self._draw_row(canvas, rect.inflate(-px(8), 0), entry, said)
+            elif entry:
+                canvas.text(entry, (rect.x + px(_MARGIN), rect.y + px(13)), 12, theme.MUTED, "bold")
+            elif foot or said.is_full:
+                self._draw_foot(canvas, rect, foot, said)
+            else:
+                break
+            bottom = max(bottom, rect.bottom)
+        return canvas.surface.subsurface(0, 0, said.size[0], min(bottom, said.size[1]))
+
+    def _draw_foot(self, canvas: Canvas, rect: pygame.Rect, text: str, said: _Said) -> None:
+        px, right = canvas.px, rect.right - canvas.px(_MARGIN)
+        self.buttons["all"] = rect, self.toggle_full
+        word = canvas.text(
+            "fewer" if said.is_full else "all",
+            (right, rect.centery),
+            13,
+            theme.ACCENT,
+            "bold",
+            "midright",
+        )
+        if said.key:
+            word = canvas.keycap(said.key, word.x - px(28), rect.centery)
+        left = rect.x + px(_MARGIN)
+        canvas.text(text, (left, rect.centery), 13, theme.MUTED, width=word.x - left - px(4))
+
+    def _draw_row(self, canvas: Canvas, rect: pygame.Rect, row: Verdict, said: _Said) -> None:
+        px, y, words = canvas.px, rect.centery, in_words(row)
+        is_loud = row.verdict in LOUD and (row.name, row.verdict) != (WALK, "outranked")
+        if row in said.modifiers and row.verdict == "active":  # Every one that is on is "active".
+            is_loud = row.name in said.in_effect
+            words = "in effect" if is_loud else "standing by"
+        elif row.verdict == "active" or row.name in said.recent:
+            share = 0.3 if row.verdict == "active" else 0.12
+            canvas.box(rect, theme.mix(theme.PANEL, self._colors[row.name], share), radius=6)
+        inks = {"outranked": theme.ACCENT, "refused": theme.WARNING, "failed": theme.BAD}
+        ink = inks.get(row.verdict, theme.TEXT) if is_loud else theme.MUTED
+        style = "bold" if is_loud else "regular"
+        at = rect.x + px(28), y
+        canvas.text(f"{row.priority:g}", at, 13, theme.MUTED, anchor="midright", width=px(28))
+        reason_x = rect.x + min(px(140), int(rect.width * 0.56))
+        name = canvas.text(row.name, (rect.x + px(36), y), 14, ink, style, width=rect.width // 2)
+        right = self._draw_switches(canvas, rect, row, said)
+        left = max(reason_x, name.right + px(6))
+        if right - left > px(30):
+            canvas.text(words, (left, y), 13, ink, style, width=right - left)
+
+    def _draw_switches(self, canvas: Canvas, rect: pygame.Rect, row: Verdict, said: _Said) -> int:
+        """Draw the row's buttons, if they are wanted now, and return where they begin."""
+        px, y, module = canvas.px, rect.centery, self._player.modules.get(row.name)
+        if module is None:
+            return rect.right
+        self.rows[row.name], key, left = rect, f"modules.{row.name}", rect.right
+        if said.is_full or said.pointed == row.name:
+            box = pygame.Rect(rect.right - px(20), y - px(7), px(15), px(15))
+            canvas.checkbox(box, module.enabled)
+            switch = partial(self._edit, f"{key}.enabled", not module.enabled)
+            self.buttons[f"{row.name} on"], left = (box.inflate(px(8), px(8)), switch), box.x - 4
+        for sign, change in (("+", 1), ("\u2212", -1)) if said.pointed == row.name else ():
+            button = pygame.Rect(left - px(22), rect.y, px(22), rect.height)
+            canvas.text(sign, button.center, 18, theme.ACCENT, "bold", "center")
+            rank = partial(self._edit, f"{key}.priority", row.priority + change)
+            self.buttons[f"{row.name} {change:+}"], left = (button, rank), button.x
+        self.buttons[row.name] = rect, partial(self._tune, key)
+        return left
 
 
 def _watched(value: object) -> str:

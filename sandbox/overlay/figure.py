@@ -136,7 +136,7 @@ class Figure:
         head = shoulder + (spine + Vec2d(0, 0.6)).normalized() * (0.32 - 0.1 * squat)
         feet = [Vec2d(x, y * (1 - 0.7 * squat) + 0.08) for x, y in pose.feet]
         hands = [shoulder + Vec2d(x, y * (1 - 0.5 * squat)) for x, y in pose.hands]
-        shade, far = mix(self.shell, theme.SKY, 0.42), mix(color, theme.SKY, 0.42)
+        shade, far = mix(self.shell, theme.INK, 0.4), mix(color, theme.INK, 0.4)
         limbs: list[Limb] = [
             *_jointed(shoulder, hands[1], -0.28, 0.065, far),
             *_jointed(hip, feet[1], 0.38, 0.08, shade),
@@ -172,7 +172,7 @@ class Figure:
                     Vec2d(0, 0.12 * side),
                     Vec2d(foot * 0.9, 0.13 * side),
                     0.085,
-                    mix(self.shell, theme.SKY, 0.3),
+                    mix(self.shell, theme.INK, 0.3),
                 ),
             )
             limbs.append(
@@ -203,12 +203,32 @@ class Figure:
         ]
 
     def _draw_shadow(self, canvas: Canvas, camera: Camera, at: Point, z: float) -> None:
-        if z >= 0:
-            radius = self._player.record.width / 2 * camera.zoom
-            canvas.circle(camera.to_screen(at), radius * 1.25, (6, 8, 14))
-            canvas.circle(
-                camera.to_screen(at), radius * 1.25, theme.mix(theme.SKY, theme.MUTED, 0.4), 1
-            )
+        """The shadow lies on whatever is below. A pole, marked each half metre, rises from it."""
+        if z < 0:
+            return
+        floor, radius = min(self._floor_below(), z), self._player.record.width * 0.62 * camera.zoom
+        ink = mix(theme.SKY, theme.MUTED, 0.7)
+
+        def above(height: float) -> Vec2d:
+            return Vec2d(*camera.to_screen((at[0], at[1] + height * RISE)))
+
+        shade = mix(theme.SKY, (0, 0, 0), 0.75 if theme.name == "dark" else 0.35)
+        canvas.circle(above(floor), radius / (1 + 0.15 * (z - floor)), shade)
+        canvas.circle(above(floor), radius, ink, 1)
+        if z - floor > 0.1:
+            canvas.line(above(floor), above(z), ink)
+            for mark in range(1, min(int((z - floor) / 0.5), 40) + 1):
+                middle = above(floor + 0.5 * mark)
+                canvas.line(middle - Vec2d(4, 0), middle + Vec2d(4, 0), ink)
+
+    def _floor_below(self) -> float:
+        motor = self._player.motor
+        if motor.grounded:
+            return motor.elevation
+        x, y = motor.position
+        near = self._player.world.fixtures_within(x, y, x, y)
+        under = (t.top for t in near if not t.is_zone and t.top < math.inf and t.contains(x, y))
+        return max(under, default=0.0)
 
 
 def _jointed(root: Vec2d, end: Vec2d, bone: float, radius: float, color: Color) -> list[Limb]:
@@ -230,10 +250,11 @@ def _paint(canvas: Canvas, origin: Point, zoom: int, limbs: list[Limb]) -> pygam
     right, bottom = max(x + r for x, _, r in ends) + 3, max(y + r for _, y, r in ends) + 3
     rect = pygame.Rect(left, top, right - left, bottom - top).clip(canvas.rect)
     large = pygame.Surface((rect.width * 2, rect.height * 2), pygame.SRCALPHA)
-    large.fill((*theme.SKY, 0))
+    large.fill((*theme.INK, 0))
     strokes = [*zip(ends[::2], ends[1::2], (color for *_, color in limbs), strict=True)]
-    # A dark edge first, so that it shows against a map's bright art.
-    edges = [((x, y, radius + 1), end, theme.SKY) for (x, y, radius), end, _ in strokes]
+    # A dark edge first, so that it shows against a bright sky or a map's art.
+    rim = 1 if theme.name == "dark" else 1.8
+    edges = [((x, y, radius + rim), end, theme.INK) for (x, y, radius), end, _ in strokes]
     for (ax, ay, radius), (bx, by, _), color in (*edges, *strokes):
         a, b = (
             pygame.Vector2(ax - rect.x, ay - rect.y) * 2,

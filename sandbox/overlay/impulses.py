@@ -8,10 +8,9 @@ from pymunk import Vec2d
 from sandbox.overlay import theme
 from sandbox.overlay.camera import Camera
 from sandbox.overlay.canvas import Canvas
-from sandbox.overlay.vectors import Label
+from sandbox.overlay.labels import Label
 from sandbox.physics.proxy import Impulse
 
-_COLOR = 255, 122, 84
 _LINGER = 0.6  # s. A blow lasts one tick, which is too short to see.
 _WEAKEST = 0.5  # N·s
 
@@ -45,7 +44,7 @@ class Impulses:
             # Impulses range from a footstep to a wrecking ball, so the length is logarithmic.
             length = canvas.px(24 * math.log(1 + _size(impulse) / 2))
             tip = Vec2d(*camera.to_screen(impulse.point if faded else impulse.point + shift))
-            tail, color = tip - way * length, theme.mix(_COLOR, theme.SKY, faded * 0.7)
+            tail, color = tip - way * length, theme.mix(theme.IMPULSE, theme.SKY, faded * 0.7)
             canvas.arrow(tail, tip, color, 4)
             labels = [Label(f"impulse {_size(impulse):.0f} N·s", tail, -way, color, tip)]
         return labels

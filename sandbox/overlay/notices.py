@@ -9,7 +9,7 @@ from sandbox.overlay import theme
 from sandbox.overlay.canvas import Canvas
 
 _TOAST_SECONDS = 3.0
-_MOST_OF_HEIGHT = 0.45  # The rest is for the character.
+_MOST_OF_HEIGHT = 0.4  # The rest is for the character.
 
 
 class Notices:
@@ -31,11 +31,13 @@ class Notices:
     def render(self, scale: float, area: pygame.Rect, with_warnings: bool) -> pygame.Surface | None:
         """Return the cards and warnings as one image, to go at the top of `area`."""
         shown = self.problems, self.warnings if with_warnings else [], scale, area.size
-        if shown != self._shown:
-            self._shown, self._image = shown, _render(*shown)
+        if (shown, theme.name) != self._shown:
+            self._shown, self._image = (shown, theme.name), _render(*shown)
         return self._image
 
-    def draw_toast(self, canvas: Canvas, area: pygame.Rect) -> None:
+    def draw_toast(self, canvas: Canvas, area: pygame.Rect) -> pygame.Rect:
+        """Return what it covers."""
+        rect = pygame.Rect()
         if self.toast:
             image = theme.text_image(
                 self.toast, canvas.px(17), theme.TEXT, "bold", area.width - canvas.px(40), 3
@@ -43,6 +45,7 @@ class Notices:
             rect = image.get_rect(midbottom=(area.centerx, area.bottom - canvas.px(6)))
             canvas.box(rect.inflate(canvas.px(28), canvas.px(12)), theme.RAISED, radius=14)
             canvas.surface.blit(image, rect)
+        return rect
 
 
 def _render(

@@ -1,7 +1,9 @@
-"""Colours and type. Sizes are in pixels of a 1280x720 window, and scale with it."""
+"""Colours and type. Sizes are in pixels at a scale of 1."""
 
+import colorsys
 import re
 from functools import lru_cache
+from hashlib import sha256
 from importlib.resources import files
 from typing import Any
 
@@ -12,23 +14,52 @@ from sandbox.motor.traits import WALK
 
 Color = tuple[int, int, int]
 
+SMALLEST_TEXT = 12  # Pixels.
+_SALT = 9495  # Any number would do. This one keeps the shipped modes' colours well apart.
+
+# Read these when drawing, and not before: `use` changes them.
+name = "dark"
 SKY: Color = 22, 28, 42
 GRID: Color = 30, 38, 56
 GRID_BOLD: Color = 42, 52, 75
+ROCK: Color = 62, 75, 104
 PANEL: Color = 12, 16, 26
 RAISED: Color = 36, 45, 66
 TEXT: Color = 238, 242, 250
-MUTED: Color = 160, 172, 196
+MUTED: Color = 150, 163, 188
 GOOD: Color = 110, 226, 160
 WARNING: Color = 255, 205, 96
 BAD: Color = 255, 122, 122
 ACCENT: Color = 120, 190, 255
 GHOST: Color = 130, 255, 236
+STICK: Color = 255, 150, 210
+IMPULSE: Color = 255, 122, 84
+INK: Color = 14, 18, 30  # For outlines and shadows, in either theme.
 
-_MODE_COLORS: tuple[Color, ...] = (
-    (255, 176, 82), (88, 208, 255), (255, 128, 186), (160, 232, 104), (190, 156, 255),
-    (255, 236, 110), (96, 232, 208), (255, 140, 112), (150, 176, 255), (224, 200, 168),
-)  # fmt: skip
+# For a projector, which washes dark colours out.
+_LIGHT: dict[str, Color] = {
+    "SKY": (255, 255, 255),
+    "GRID": (238, 240, 244),
+    "GRID_BOLD": (214, 219, 228),
+    "ROCK": (156, 168, 192),
+    "PANEL": (240, 243, 248),
+    "RAISED": (211, 218, 231),
+    "TEXT": (8, 12, 20),
+    "MUTED": (62, 72, 94),
+    "GOOD": (0, 104, 52),
+    "WARNING": (134, 76, 0),
+    "BAD": (178, 16, 28),
+    "ACCENT": (0, 78, 184),
+    "GHOST": (0, 110, 118),
+    "STICK": (170, 20, 112),
+    "IMPULSE": (180, 56, 0),
+}
+_THEMES = {"dark": {key: globals()[key] for key in _LIGHT}, "light": _LIGHT}
+
+
+def use(theme: str) -> None:
+    globals().update(_THEMES[theme], name=theme)
+
 
 # pygame's own font has digits of uneven width. These come with pygame_gui.
 FONT_FILES = {
@@ -41,22 +72,37 @@ FONT_FILES = {
 }
 
 
-class ModeColors(dict[str, Color]):
-    """Gives each mode the next colour when it is first seen, so that none ever changes."""
+class ModeColors:
+    """Gives each mode a colour that depends on its name alone, so it is the same in every run."""
 
-    def __init__(self, first: str = WALK) -> None:
-        super().__init__({first: _MODE_COLORS[0]})
-
-    def __missing__(self, name: str) -> Color:
-        self[name] = _MODE_COLORS[len(self) % len(_MODE_COLORS)]
-        return self[name]
+    def __getitem__(self, mode: str) -> Color:
+        return _mode_color(mode, name)
 
 
 class OneColor(ModeColors):
     """For a blind test, in which colour must not give the mode away."""
 
-    def __missing__(self, name: str) -> Color:
-        return _MODE_COLORS[0]
+    def __getitem__(self, mode: str) -> Color:
+        return super().__getitem__(WALK)
+
+
+@lru_cache(maxsize=256)
+def _mode_color(mode: str, theme: str) -> Color:
+    """Orange is kept for walk, and turquoise for the ghost."""
+    hues = [*range(55, 150), *range(195, 365)]
+    digest = sha256(f"{_SALT}{mode}".encode(errors="replace")).digest()
+    hue = 32 if mode == WALK else hues[int.from_bytes(digest[:2]) % len(hues)]
+    return hue_color(hue, theme, is_pale=mode != WALK and digest[2] % 2 == 1)
+
+
+def hue_color(hue: float, theme: str, is_pale: bool = False) -> Color:
+    """Return a colour of this hue, in degrees, that can be read on a theme's panels."""
+    if theme == "dark":
+        lightness = (0.8 if is_pale else 0.64) + 0.08 * (215 < hue < 290)  # Blues look darker.
+    else:
+        lightness = (0.22 if 40 < hue < 200 else 0.32 if hue < 210 else 0.36) + 0.04 * is_pale
+    red, green, blue = colorsys.hls_to_rgb(hue / 360, lightness, 0.7 if is_pale else 1.0)
+    return round(255 * red), round(255 * green), round(255 * blue)
 
 
 def mix(a: Color, b: Color, share: float) -> Color:
@@ -68,10 +114,10 @@ def mix(a: Color, b: Color, share: float) -> Color:
 def font(size: int, style: str) -> pygame.Font:
     pygame.font.init()
     pygame.register_quit(_forget_fonts)
-    return pygame.Font(FONT_FILES[style], max(size, 6))
+    return pygame.Font(FONT_FILES[style], max(size, SMALLEST_TEXT))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def text_image(
     text: str, size: int, color: Color, style: str = "regular", width: int = 0, lines: int = 1
 ) -> pygame.Surface:
@@ -90,6 +136,16 @@ def text_image(
             text = text[:-1]
         text += "…"
     return _unjoined(text, face, color) if style == "code" else face.render(text, True, color)
+
+
+def wrapped(text: str, size: int, width: int) -> list[str]:
+    """Break text at its spaces, into lines that are no wider than `width` pixels."""
+    lines, face = [""], font(size, "regular")
+    for word in printable(text[:600]).split():
+        if lines[-1] and face.size(f"{lines[-1]} {word}")[0] > width:
+            lines.append("")
+        lines[-1] = f"{lines[-1]} {word}".lstrip()
+    return lines
 
 
 def _unjoined(text: str, face: pygame.Font, color: Color) -> pygame.Surface:
@@ -114,7 +170,11 @@ def widget_theme(text_size: int) -> dict[str, Any]:
     def colours(**named: Color) -> dict[str, str]:
         return {name: "#{:02x}{:02x}{:02x}".format(*color) for name, color in named.items()}
 
-    lettering = {"name": "sandbox", "size": str(text_size), "regular_path": FONT_FILES["regular"]}
+    lettering = {
+        "name": "sandbox",
+        "size": str(max(text_size, SMALLEST_TEXT)),
+        "regular_path": FONT_FILES["regular"],
+    }
     flat = {
         "shape": "rounded_rectangle",
         "shape_corner_radius": "4",

@@ -3,8 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Sequence
-from itertools import groupby, pairwise, product
-from typing import NamedTuple
+from itertools import groupby, islice, pairwise
 
 import pygame
 from pymunk import Vec2d
@@ -12,25 +11,19 @@ from pymunk import Vec2d
 from sandbox.levels.model import Point
 from sandbox.levels.polygons import bounds_of
 from sandbox.motor.pen import RISE
+from sandbox.motor.traits import WALK
 from sandbox.overlay import theme
 from sandbox.overlay.camera import Camera
 from sandbox.overlay.canvas import Canvas
+from sandbox.overlay.labels import Label
 from sandbox.overlay.theme import Color, ModeColors
 from sandbox.simulation.player import Player
 from sandbox.simulation.readout import Outcome
 
 LEAP = 3.0  # m in one tick: a respawn, which is not drawn as travel.
 _TRAIL_SECONDS = 3
-_PIXELS_PER_SPEED = 17  # For each m/s, at any zoom.
+_PIXELS_PER_SPEED = 14  # For each m/s, at any zoom.
 _LONGEST_ARROW = 230  # Pixels.
-
-
-class Label(NamedTuple):
-    text: str
-    at: Point
-    away: Vec2d  # The side of that point on which it would rather be.
-    color: Color
-    tail: Point | None = None  # Where its arrow starts.
 
 
 class Trail:
@@ -50,6 +43,11 @@ class Trail:
     def clear(self) -> None:
         self._points.clear()
 
+    def recent_modes(self) -> list[str]:
+        """Return those that have had control in the last second, in turn."""
+        second = islice(reversed(self._points), (self._points.maxlen or 0) // _TRAIL_SECONDS)
+        return [mode for mode, _ in groupby(point[2] for point in second)][::-1]
+
     def draw(self, canvas: Canvas, camera: Camera, colors: ModeColors, tip: Point) -> list[Label]:
         """Draw it up to `tip`, and return a name for each stretch: colour alone would not do."""
         (left, top), zoom, seen = camera.origin, camera.zoom, canvas.rect.inflate(4000, 4000)
@@ -63,11 +61,16 @@ class Trail:
             if len(line) > 1:
                 pygame.draw.lines(canvas.surface, colors[mode], False, line, canvas.px(2))
                 labels.append(Label(mode, line[len(line) // 2], Vec2d(0, 1), colors[mode]))
-        return labels[-5:] if len(labels) > 1 else []
+        return [label for label in labels if label.text != WALK][:-4:-1]
 
 
-def draw_vectors(canvas: Canvas, camera: Camera, player: Player, shift: Vec2d) -> list[Label]:
-    """Draw arrows and contacts, moved by `shift` to where the character is drawn between ticks."""
+def draw_vectors(
+    canvas: Canvas, camera: Camera, player: Player, shift: Vec2d, is_full: bool
+) -> list[Label]:
+    """Draw arrows and contacts, moved by `shift` to where the character is drawn between ticks.
+
+    The facing and level ground go without saying, unless the overlay `is_full`.
+    """
     motor, labels = player.motor, []
     center = Vec2d(*camera.to_screen(motor.center + shift))
 
@@ -96,16 +99,13 @@ def draw_vectors(canvas: Canvas, camera: Camera, player: Player, shift: Vec2d) -
             2,
             True,
         )
-    arrow("stick", beside(stick, -20), stick / max(stick.length, 1) * 72, (255, 150, 210), 2)
-    arrow(
-        "facing",
-        beside(motor.facing, -40 if player.side_view else 0),
-        motor.facing * 44,
-        theme.TEXT,
-        2,
-    )
+    arrow("stick", beside(stick, -20), stick / max(stick.length, 1) * 72, theme.STICK, 2)
+    if is_full:
+        start = beside(motor.facing, -40 if player.side_view else 0)
+        arrow("facing", start, motor.facing * 44, theme.TEXT, 2)
 
     ground = motor.ground if player.side_view else None
+    ground = ground if ground and (is_full or ground.angle > 0.5) else None
     for name, contact in (("ground", ground), ("wall", motor.wall), ("ceiling", motor.ceiling)):
         if contact:
             point = Vec2d(*camera.to_screen(contact.point + shift))
@@ -124,9 +124,10 @@ def draw_collider(
     camera: Camera,
     player: Player,
     at: Point,
-    color: Color = (96, 110, 142),
+    color: Color | None = None,
     width: int = 1,
 ) -> pygame.Rect:
+    color = color or theme.mix(theme.SKY, theme.MUTED, 0.55)
     radius, spine, lift, lean = player.record.capsule
     if lean:  # It has tumbled.
         ends = (at[0] - lean / 2, at[1] + lift), (at[0] + lean / 2, at[1] + lift + spine)
@@ -147,23 +148,3 @@ def draw_collider(
     if rect.colliderect(canvas.rect):
         pygame.draw.rect(canvas.surface, color, rect, width, round(radius * camera.zoom))
     return rect
-
-
-def place_labels(
-    canvas: Canvas, labels: list[Label], character: pygame.Rect, drawn: list[pygame.Rect]
-) -> None:
-    """Write each label near its point, clear of the character, the arrows and the other labels."""
-    taken = [character, *drawn]
-    arrows = [(label.tail, label.at) for label in labels if label.tail]
-    for text, at, away, color, _ in labels:
-        rect = pygame.Rect(0, 0, canvas.measure(text, 15, "bold") + canvas.px(10), canvas.px(19))
-        across = away.perpendicular()
-        for gap, way in product((5, 14, 26, 44, 70), (away, across, -across)):
-            offset = Vec2d(way.x * rect.width / 2, way.y * rect.height / 2) + way * canvas.px(gap)
-            rect.center = (offset + at).int_tuple
-            if rect.collidelist(taken) < 0 and not any(rect.clipline(*line) for line in arrows):
-                break
-        if not rect.colliderect(character):
-            taken.append(rect)
-            canvas.box(rect, theme.PANEL, radius=5)
-            canvas.text(text, rect.center, 15, color, "bold", "center")

@@ -55,6 +55,7 @@ class Library:
         self.hashes: dict[str, str] = {}  # By file name, of the text however it was encoded.
         self._files: dict[str, _File] = {}
         self._strays: list[Path] = []
+        self.last_saved: str | None = None  # The module whose file has changed most lately.
         sys.modules[self.package] = ModuleType(self.package)
         sys.modules[self.package].__path__ = []
         weakref.finalize(self, _take_out, self.package)
@@ -136,6 +137,8 @@ class Library:
             saved = {owner.lower() for owner in owners if owner}  # To Windows, case is nothing.
             names = {name for name in names if name.lower() in saved}
         changed = {name for name in sorted(names) if self._read(name, present.get(name), retry)}
+        if len(saved_modules := [n for n in changed if not n.startswith("_")]) == 1:
+            self.last_saved = saved_modules[0]
         while importers := {n for n, f in self._files.items() if f.imports & changed} - changed:
             changed |= importers
         waiting = changed & self._files.keys()

@@ -95,6 +95,7 @@ class Player:
             events=state.events,
             rumble=state.rumble,
             watches=state.watches,
+            requesters=frozenset(key.owner for key in state.requests),
             target=state.target,
             allows_jump=state.traits.allows_jump,
             stood_at=state.stood_at,

@@ -50,6 +50,7 @@ class TickRecord(NamedTuple):
     events: tuple[Event, ...]
     rumble: tuple[float, float] | None  # A strength, and seconds.
     watches: Mapping[str, Any]
+    requesters: frozenset[str]  # The modules that have a request in force.
     target: Point | None  # Core walk's, if it steered.
     allows_jump: bool
     stood_at: int | None  # The last tick on the ground, until a jump spends it.

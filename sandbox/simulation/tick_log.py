@@ -6,7 +6,6 @@ from typing import Literal, Protocol
 
 from sandbox.motor.command import Command
 from sandbox.motor.controller import Controller
-from sandbox.motor.module import Module
 from sandbox.motor.state import Request, RequestKey
 from sandbox.physics.rules import Fall
 
@@ -33,7 +32,6 @@ class TickLog:
     mode_before: str
     after: dict[StageName, Velocity] = field(default_factory=dict)
     requests: Mapping[RequestKey, Request] | None = None  # Those in force for the move.
-    code: type[Module] | None = None  # Of the module whose mode ran; None for core walk.
 
 
 class LoggedController:
@@ -71,10 +69,9 @@ class LoggedController:
 
     def gravity(self) -> Fall:
         controller = self._controller
-        fall, modules = controller.gravity(), controller.modules
+        fall = controller.gravity()
         self._note("gravity", fall.gravity_dv)
         self.log.requests = controller.core.state.requests
-        self.log.code = None if modules.walk.active else modules.active.cls
         return fall
 
     def _note(self, stage: StageName, gravity_dv: float = 0.0) -> None:

@@ -24,6 +24,7 @@ class Turn(NamedTuple):
     """One player's part in a tick."""
 
     outcome: Outcome
+    grounded: bool
     contenders: list[Verdict]
     modifiers: list[Verdict]
     events: list[str]
@@ -126,7 +127,8 @@ class Timeline:
         last = self.frames[-1].turns.get(player.number) if self.frames else None
         if last and verdicts == (last.contenders, last.modifiers):  # Then keep only one copy.
             verdicts = last.contenders, last.modifiers
-        return Turn(player.outcome(), *verdicts, player.motor.events, player.tuning, player.log)
+        place = player.outcome(), player.motor.grounded
+        return Turn(*place, *verdicts, player.motor.events, player.tuning, player.log)
 
     def _keep(self, commands: tuple[Command, ...]) -> None:
         stage, frames = self._stage, self.frames

@@ -12,7 +12,7 @@ from sandbox.reloading.library import Library
 from sandbox.workspace.folder import Workspace
 
 # Controls that the window and the shipped modules leave free, best first.
-FREE_KEYS = "efqtgzxy123456789"
+FREE_KEYS = "efqtgzx123456789"
 _BUTTONS = ("y", "x", "leftshoulder", "lefttrigger", "righttrigger", "leftstick", "rightstick")
 
 _MODULE = '''\

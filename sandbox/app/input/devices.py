@@ -54,6 +54,7 @@ class Devices:
     def close(self) -> None:
         self._source.close()
         controller.quit()
+        pygame.joystick.quit()  # So that the next to start it is told of every pad again.
 
     def bind(self) -> None:
         """Follow a change in the controls or in the modules' actions."""
@@ -100,6 +101,14 @@ class Devices:
         if "+" in key:
             return key_label(key)
         return self.place_label(self.keyboard.place_of_shortcut(key) or "")
+
+    def free_shortcut(self, *keys: str) -> str:
+        """Return the label of the first that no action has taken. A pad has the menu instead."""
+        for key in () if self.pad_in_use else keys:
+            place = self.keyboard.place_of_shortcut(key)
+            if place and not self.uses_key(place):
+                return self.shortcut_label(key)
+        return ""
 
     def place_label(self, place: str) -> str:
         """Return what this keyboard has printed at a place."""

@@ -95,6 +95,11 @@ def is_chord(event: pygame.Event) -> bool:
     return bool(held & (pygame.KMOD_CTRL | pygame.KMOD_META))
 
 
+def is_alt_enter(event: pygame.Event) -> bool:
+    is_enter = event.type == pygame.KEYDOWN and event.key in (pygame.K_RETURN, pygame.K_KP_ENTER)
+    return is_enter and bool(getattr(event, "mod", 0) & pygame.KMOD_ALT)
+
+
 def usual_name(key: str) -> str:
     """Return SDL's one name for a key, or raise ValueError with a suggestion."""
     try:

@@ -31,7 +31,7 @@ _MAKERS = (  # A USB vendor id as a GUID spells it, and words in a model's name.
 )
 _KEYS = {
     "pagedown": "PgDn", "pageup": "PgUp", "backspace": "Bksp", "return": "Enter",
-    "escape": "Esc", "left shift": "Shift",
+    "alt+return": "Alt+Enter", "escape": "Esc", "left shift": "Shift",
 }  # fmt: skip
 
 

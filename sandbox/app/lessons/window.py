@@ -6,13 +6,13 @@ from itertools import repeat
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sandbox.app import display
 from sandbox.app.panels.lesson_card import LessonCard
 from sandbox.app.panels.menu import Choice
 from sandbox.app.window import Window
 from sandbox.files.problems import short_path
 from sandbox.lessons.catalogue import LEVEL, Lesson
 from sandbox.lessons.grading import grade
+from sandbox.levels.model import Bounds
 from sandbox.motor.command import IDLE, Command
 from sandbox.simulation.recording import Step
 from sandbox.simulation.script import parse_script
@@ -22,17 +22,13 @@ _SECONDS_A_WORD = 0.45
 
 
 def teach(lesson: Lesson, workspace: Path, demo: bool, text_size: float) -> None:
-    """Go between the two windows, until one is closed."""
-    frame = None
+    """Go between the lesson and its demonstration, in one window, until it is closed."""
     while True:
         with TemporaryDirectory() as scratch:
             folder = Path(scratch) / "demonstration" if demo else workspace
             with (DemoWindow if demo else LessonWindow)(lesson, folder) as window:
                 window.screen.text_size = text_size
-                if frame:
-                    display.place_window(frame)
                 window.run()
-                frame = display.window_frame()
         if not window.wants_the_other:
             return
         demo, text_size = not demo, window.screen.text_size
@@ -44,12 +40,14 @@ class LessonWindow(Window):
     def __init__(self, lesson: Lesson, workspace: Path) -> None:
         lesson.set_up(workspace)
         super().__init__(Session(workspace, workspace / LEVEL))
-        self.screen.scene.camera.change_zoom(-1)  # The card takes up some of the view.
+        if lesson.exercise:
+            x, y, width, height = lesson.exercise
+            self.screen.scene.exercise = Bounds(x, y, x + width, y + height)
         self.lesson = lesson
         self.wants_the_other = False
         self.card = self.screen.card = LessonCard(f"{lesson.number}  {lesson.title}")
         leave = partial(self.router.ask_to_quit, "switch", self._switch)
-        self.router.choices[-1].append(Choice(self.other, leave, ("j",)))
+        self.router.every_choice[-1].append(Choice(self.other, leave, ("j",), "Lesson"))
         self.watch(workspace)
         self._introduce(workspace)
         self.notice_saves()

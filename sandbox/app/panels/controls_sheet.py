@@ -9,7 +9,7 @@ from sandbox.app.commands import Commands, complain
 from sandbox.app.input.devices import Devices
 from sandbox.app.input.pad_events import PAD_DOWN, menu_input
 from sandbox.app.panels import pad_monitor
-from sandbox.app.panels.menu import BACK, Choice, draw_sheet
+from sandbox.app.panels.menu import BACK, Choice, draw_sheet, fitted
 from sandbox.files.problems import SandboxError, short_path
 from sandbox.motor.command import DIRECTIONS
 from sandbox.overlay import theme
@@ -18,7 +18,7 @@ from sandbox.workspace.bindings import Device
 from sandbox.workspace.controls import PAD_KEYS, Controls
 
 _DEVICES: tuple[Device, Device] = "key", "pad"
-_ROW, _ROWS_SHOWN = 27, 19
+_ROW = 27
 _CELLS, _CELL = (190, 330), 132  # Where the two devices' columns start, and their width.
 _LISTENING_SECONDS = 5  # So that a pad can back out of waiting for a key.
 _STEP = 0.05
@@ -104,17 +104,25 @@ class ControlsSheet:
         self._devices.bind()
 
     def draw(self, canvas: Canvas) -> None:
+        canvas = fitted(canvas, (600, _ROW * 12))
         px, devices, rows = canvas.px, self._devices, self.rows
-        body = draw_sheet(canvas, "Controls", (px(1180), px(_ROW * (_ROWS_SHOWN + 1) + 30)))
+        body = draw_sheet(canvas, "Controls", (px(1180), px(_ROW * (len(rows) + 1) + 30)))
+        fitting = max((body.height - px(50)) // px(_ROW), 1)
+        monitor = pygame.Rect(
+            body.right - px(pad_monitor.WIDTH), body.y, px(pad_monitor.WIDTH), body.h
+        )
+        monitor.width *= body.width >= px(900)
         for x, heading in zip(_CELLS, ("KEYBOARD", "GAMEPAD"), strict=True):
             canvas.text(heading, (body.x + px(x + 10), body.y + px(8)), 12, theme.MUTED, "bold")
-        self._first_shown = min(max(self._first_shown, self.row - _ROWS_SHOWN + 1), self.row)
+        self._first_shown = min(max(self._first_shown, self.row - fitting + 1), self.row)
         self.cells = {}
         clashes = {(a, c.device): c.actions for c in devices.controls.clashes for a in c.actions}
-        for line, row in enumerate(range(self._first_shown, len(rows))[:_ROWS_SHOWN]):
-            rect = pygame.Rect(body.x, body.y + px(20 + _ROW * line), px(780), px(_ROW))
+        for line, row in enumerate(range(self._first_shown, len(rows))[:fitting]):
+            rect = pygame.Rect(
+                body.x, body.y + px(20 + _ROW * line), body.w - monitor.w - px(8), px(_ROW)
+            )
             self._draw_row(canvas, rect, row, clashes)
-        hidden = len(rows) - self._first_shown - _ROWS_SHOWN
+        hidden = len(rows) - self._first_shown - fitting
         news = self._news or (f"{hidden} more below" if hidden > 0 else "")
         if self._is_listening:
             wanted = ("a key", "a pad button")[self.column]
@@ -124,8 +132,8 @@ class ControlsSheet:
         at = body.x + px(12), body.bottom - px(14)
         canvas.text(news, at, 17, theme.ACCENT, "bold", width=body.width - px(24))
         pad = devices.pad_in_use or next(iter(devices.pads), None)
-        corner = body.right - px(pad_monitor.WIDTH + 8), body.y
-        pad_monitor.draw_monitor(canvas, corner, pad, devices.controls.pad)
+        if monitor:
+            pad_monitor.draw_monitor(canvas, monitor, pad, devices.controls.pad)
         hints = [
             (devices.either("return", "a"), "rebind"),
             (devices.either("delete", "x"), "unbind"),
@@ -173,4 +181,4 @@ class ControlsSheet:
             canvas.box(value, theme.PANEL, radius=0)
             canvas.text(f"{devices.controls.pad[name]:.2f}", value.center, 15, anchor="center")
         left = rect.x + px(_CELLS[1] + _CELL + 12)
-        canvas.text(note, (left, rect.centery), 14, color, width=rect.right - left)
+        canvas.text(note, (left, rect.centery), 14, color, width=max(rect.right - left, 1))

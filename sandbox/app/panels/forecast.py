@@ -1,7 +1,7 @@
 """The tuning panel's figures and predicted jump, measured again whenever anything changes."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import pygame
@@ -9,14 +9,16 @@ from pymunk import Vec2d
 
 from sandbox.analysis.feel import FIGURES, Feel, Trials, shown
 from sandbox.analysis.unobserved import unobserved, work_until
+from sandbox.levels.model import Point
 from sandbox.motor.pen import RISE
 from sandbox.overlay import theme
 from sandbox.overlay.camera import Camera
 from sandbox.overlay.canvas import Canvas
+from sandbox.overlay.labels import Label
 from sandbox.simulation.session import Session
 
-_BUDGET = 0.004  # s of each frame.
-_ROW, _COLUMN = 18, 195
+_BUDGET = 0.003  # s of each frame.
+ROW = 18
 
 
 class Forecast:
@@ -54,40 +56,36 @@ class Forecast:
                 self._trials = None
         self.feel.figures |= self._fresh.figures
         self.feel.arcs |= self._fresh.arcs
+        if curve := self._fresh.speed_curve:
+            self.feel.speed_curve, self.feel.let_go_at = curve, self._fresh.let_go_at
+            self.feel.runs_in = self._fresh.runs_in
 
-    def height(self, canvas: Canvas, width: int) -> int:
-        columns = max(width // canvas.px(_COLUMN), 1)
-        return canvas.px(_ROW) * -(-len(FIGURES) // columns) + canvas.px(18)
-
-    def draw_figures(self, canvas: Canvas, area: pygame.Rect) -> None:
-        px, columns = canvas.px, max(area.width // canvas.px(_COLUMN), 1)
-        canvas.box(
-            pygame.Rect(area.topleft, (area.width, area.height - px(6))), theme.PANEL, theme.RAISED
-        )
-        rows, width = -(-len(FIGURES) // columns), area.width // columns
-        for index, (key, (label, unit)) in enumerate(FIGURES.items()):
-            x, y = area.x + index // rows * width, area.y + px(15) + index % rows * px(_ROW)
-            canvas.text(label, (x + px(10), y), 14, theme.MUTED)
+    def draw_figures(self, canvas: Canvas, area: pygame.Rect, keys: Sequence[str]) -> None:
+        px, half = canvas.px, area.width // 2
+        for index, key in enumerate(keys):
+            x, y = area.x + index % 2 * (half + px(5)), area.y + px(10) + index // 2 * px(ROW)
+            right = x + half - px(5)
             if key in self.feel.figures:
                 color = theme.TEXT if key in self._fresh.figures else theme.MUTED
-                text = f"{shown(self.feel.figures[key])} {unit}"
-                canvas.text(text, (x + width - px(8), y), 14, color, "bold", "midright")
+                text = f"{shown(self.feel.figures[key])} {FIGURES[key].unit}"
+                right = canvas.text(text, (right, y), 12, color, "bold", "midright").x
+            canvas.text(FIGURES[key].label, (x, y), 12, theme.MUTED, width=right - x - px(2))
 
-        if not self._session.player.side_view:
-            corner = area.right - px(8), area.y + px(15) + (rows - 1) * px(_ROW)
-            canvas.text("measured from the side", corner, 13, theme.ACCENT, anchor="midright")
-
-    def draw_arcs(self, canvas: Canvas, camera: Camera, at: Vec2d) -> None:
-        """Show where a jump at top speed would go from here, held and tapped."""
-        player = self._session.player
-        if not player.motor.grounded:
-            return
-        up = Vec2d(0, 1 if player.side_view else RISE)
-        for name, arc in self.feel.arcs.items():
-            marks = arc[:: len(arc) // 60 + 1]
-            points = [camera.to_screen(at + player.motor.facing * x + up * y) for x, y in marks]
-            for a, b in list(pairwise(points))[::2]:
+    def draw_arcs(
+        self, canvas: Canvas, camera: Camera, at: Vec2d
+    ) -> tuple[list[Point], list[Label]]:
+        """Show where a jump at top speed would go from here. Return the held one's pixels."""
+        motor, held, labels = self._session.player.motor, list[Point](), list[Label]()
+        # From above, the arc is a diagram that is always drawn across the screen.
+        across, up = -1 if motor.facing.x < 0 else 1, 1 if motor.view == "side" else RISE
+        start = at + Vec2d(0, motor.elevation * RISE)
+        for name, arc in self.feel.arcs.items() if motor.grounded else ():
+            points = [camera.to_screen(start + Vec2d(across * x, up * y)) for x, y in arc]
+            for a, b in list(pairwise(points[:: len(points) // 60 + 1]))[::2]:
                 canvas.line(a, b, theme.ACCENT)
-            x, y = points[max(range(len(marks)), key=lambda index: marks[index][1])]
+            held = points if name == "held" else held
             if name == "held" or arc != self.feel.arcs["held"]:
-                canvas.text(name, (x, y - canvas.px(12)), 14, theme.ACCENT, anchor="center")
+                top = min(points, key=lambda point: point[1])
+                words = f"{name} {max(y for _, y in arc):.1f} m"
+                labels.append(Label(words, top, Vec2d(0, -1), theme.ACCENT))
+        return held, labels

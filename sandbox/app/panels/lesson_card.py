@@ -1,5 +1,6 @@
 """A lesson on screen: its task, and each goal with a mark or a hint."""
 
+import math
 from collections.abc import Iterator
 
 import pygame
@@ -16,35 +17,48 @@ class LessonCard:
         self.heading = heading
         self.text = self.footer = ""
         self.goals: list[Goal] = []
+        self.rect = pygame.Rect()
+        self._scroll = 0
         self._rendered_for: object = None
-        self._images: dict[tuple[int, int, bool], pygame.Surface] = {}
+        self._images: dict[tuple[int, int], pygame.Surface] = {}
 
     @property
     def is_done(self) -> bool:
         return bool(self.goals) and all(goal.is_met for goal in self.goals)
 
-    def fits(self, scale: float, size: tuple[int, int]) -> bool:
-        """Say whether all of it fits, in type that a class can read."""
-        return self._render(scale, size[0], 15, with_text=True).get_height() <= size[1]
+    def height(self, scale: float, width: int) -> int:
+        """Return how tall it would be at a scale of 1, in type that a class can read."""
+        return math.ceil(self._render(scale, width, 15).get_height() / scale)
 
-    def draw(self, canvas: Canvas, area: pygame.Rect) -> pygame.Rect:
-        """Draw as much as fits: the goals matter most."""
-        for size, with_text in ((17, True), (15, True), (13, True), (15, False), (12, False)):
-            image = self._render(canvas.scale, area.width, size, with_text)
-            if image.get_height() <= area.height:
+    def handle(self, event: pygame.Event, pointer: tuple[float, float] | None) -> bool:
+        is_scrolled = event.type == pygame.MOUSEWHEEL and self.rect.collidepoint(
+            pointer or (-1, -1)
+        )
+        self._scroll -= 40 * event.y if is_scrolled else 0
+        return is_scrolled
+
+    def draw(self, canvas: Canvas, area: pygame.Rect) -> None:
+        """Use the largest type in which it all fits. If none does, it scrolls."""
+        for size in (17, 16, 15, 14, 13):
+            image = self._render(canvas.scale, area.width, size)
+            if (hidden := max(image.get_height() - area.height, 0)) == 0:
                 break
-        return canvas.surface.blit(image, area)
+        self.rect, self._scroll = area, min(max(self._scroll, 0), hidden)
+        canvas.surface.blit(image, area, (0, self._scroll, *area.size))
+        if self._scroll < hidden:
+            foot = pygame.Rect(area.x, area.bottom - canvas.px(20), area.width, canvas.px(20))
+            canvas.surface.fill(theme.RAISED, foot)
+            canvas.text("scroll for more", foot.center, 13, theme.ACCENT, "bold", "center")
 
-    def _render(self, scale: float, width: int, size: int, with_text: bool) -> pygame.Surface:
-        if (content := (self.text, self.goals, scale)) != self._rendered_for:
+    def _render(self, scale: float, width: int, size: int) -> pygame.Surface:
+        if (content := (self.text, self.goals, scale, theme.name)) != self._rendered_for:
             self._rendered_for, self._images = content, {}
-        if (key := (width, size, with_text)) not in self._images:
+        if (key := (width, size)) not in self._images:
             canvas = Canvas(pygame.Surface((0, 0)), scale)
             px = canvas.px
-            blocks = list(self._blocks(canvas, width - 2 * px(_MARGIN), size, with_text))
+            blocks = list(self._blocks(canvas, width - 2 * px(_MARGIN), size))
             height = sum(image.get_height() + px(7) for image, _ in blocks) + px(14)
             canvas, y = Canvas(pygame.Surface((width, height), pygame.SRCALPHA), scale), px(10)
-            canvas.box(canvas.rect, theme.PANEL, theme.GOOD if self.is_done else theme.RAISED, 10)
             for image, is_met in blocks:
                 if is_met is not None:
                     _draw_mark(canvas, (px(_MARGIN + 10), y + px(size * 0.7)), is_met)
@@ -54,20 +68,20 @@ class LessonCard:
         return self._images[key]
 
     def _blocks(
-        self, canvas: Canvas, width: int, size: int, with_text: bool
+        self, canvas: Canvas, width: int, size: int
     ) -> Iterator[tuple[pygame.Surface, bool | None]]:
         def block(
             text: str, color: theme.Color, style: str, size: int, indent: int = 0
         ) -> pygame.Surface:
             room = width - indent
-            words = theme.text_image(text, canvas.px(size), color, style, room, 12)
+            words = theme.text_image(text, canvas.px(size), color, style, room, 20)
             image = pygame.Surface((room, words.get_height()), pygame.SRCALPHA)
             image.blit(words)
             return image
 
         color, mark = theme.GOOD if self.is_done else theme.ACCENT, canvas.px(_MARK)
         yield block(self.heading, color, "bold", size + 3), None
-        for paragraph in self.text.split("\n\n") if with_text else ():
+        for paragraph in self.text.split("\n\n"):
             yield block(paragraph, theme.TEXT, "regular", size), None
         first_unmet = next((goal for goal in self.goals if not goal.is_met), None)
         for goal in self.goals:
@@ -75,8 +89,7 @@ class LessonCard:
             yield block(goal.label, color, "bold", size, mark), goal.is_met
             if goal is first_unmet:
                 yield block(goal.hint, theme.WARNING, "regular", size - 1, mark), None
-        if with_text:
-            yield block(self.footer, theme.MUTED, "regular", size - 2), None
+        yield block(self.footer, theme.MUTED, "regular", size - 2), None
 
 
 def _draw_mark(canvas: Canvas, center: tuple[int, int], is_met: bool) -> None:

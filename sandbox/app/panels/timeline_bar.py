@@ -6,15 +6,16 @@ from itertools import groupby
 import pygame
 
 from sandbox.app.input.devices import Devices
+from sandbox.app.layout import WIDE_TIMELINE
 from sandbox.app.playback import Playback
 from sandbox.motor.command import IDLE, Command
 from sandbox.overlay import theme
+from sandbox.overlay.camera import Camera
 from sandbox.overlay.canvas import Canvas
 from sandbox.overlay.theme import ModeColors
-from sandbox.physics.clock import Clock
+from sandbox.simulation.player import Player
 
-LEAST_WIDTH = 1040  # That its controls need, at the usual size of text.
-_THIN, _TALL = 10, 98
+Action = Callable[[], object]
 
 
 class TimelineBar:
@@ -23,28 +24,26 @@ class TimelineBar:
     def __init__(
         self,
         playback: Playback,
-        clock: Clock,
-        colors: ModeColors,
         devices: Devices,
-        explain: Callable[[], None],
+        colors: ModeColors,
+        camera: Camera,
+        explain: Action,
     ) -> None:
-        self._explain = explain
-        self._devices = devices
         self.rect = self.track = pygame.Rect()
-        self.buttons: dict[str, tuple[pygame.Rect, Callable[[], object]]] = {}
+        self.buttons: dict[str, tuple[pygame.Rect, Action]] = {}
+        self.events: list[tuple[int, str]] = []  # Those that are marked on it, with their ticks.
         self._playback = playback
-        self._clock = clock
+        self._devices = devices
         self._colors = colors
+        self._camera = camera
+        self._explain = explain
         self._span = 0, 1
         self._scrubbing = False
         self._marking_from: int | None = None
         self._runs: list[tuple[str, int, int]] = []
         self._runs_of: object = None
 
-    def height(self, canvas: Canvas) -> int:
-        return canvas.px(_TALL if self._playback.paused else _THIN)
-
-    def handle(self, event: pygame.Event) -> Callable[[], object] | None:
+    def handle(self, event: pygame.Event) -> Action | None:
         """Return what to do about an event, if it is the timeline's."""
         playback = self._playback
         if event.type == pygame.MOUSEBUTTONDOWN and self.rect.collidepoint(event.pos):
@@ -69,108 +68,140 @@ class TimelineBar:
 
     def x_of(self, tick: int) -> int:
         first, last = self._span
-        return round(
-            self.track.x + self.track.width * min(max((tick - first) / (last - first), 0), 1)
-        )
+        share = min(max((tick - first) / (last - first), 0), 1)
+        return round(self.track.x + self.track.width * share)
 
-    def draw(self, canvas: Canvas, rect: pygame.Rect, player: int) -> None:
-        px, playback, frames = canvas.px, self._playback, self._playback.timeline.frames
+    def draw(self, canvas: Canvas, rect: pygame.Rect, player: Player) -> None:
+        px, playback = canvas.px, self._playback
         self.rect, self.buttons = rect, {}
-        canvas.surface.fill(theme.PANEL, rect)
         self.track = pygame.Rect(px(12), rect.y + px(3), rect.width - px(24), px(6))
+        is_wide = rect.width >= WIDE_TIMELINE * canvas.scale
         if playback.paused:
-            self.track.update(self.track.x, rect.y + px(34), self.track.width, px(22))
+            canvas.surface.fill(theme.RAISED, (*rect.topleft, rect.width, 1))
+            self.track.y, self.track.height = rect.y + px(46 if is_wide else 68), px(20)
         canvas.surface.fill(theme.RAISED, self.track)
-        if not frames:
-            if playback.paused:
-                at = self.track.x, rect.y + px(14)
-                canvas.text("Paused. Nothing has run in this level yet", at, 15, style="bold")
-                self._draw_controls(canvas)
+        if playback.timeline.frames:
+            self._survey(player)
+            self._draw_modes(canvas)
+        if playback.paused:
+            self._draw_words(canvas, player, is_wide)
+            self._draw_marks(canvas, player)
+            self._draw_controls(canvas, is_wide)
+
+    def _survey(self, player: Player) -> None:
+        """Going through every frame is too slow to do on each, and a thin strip hardly moves."""
+        frames, paused, number = (
+            self._playback.timeline.frames,
+            self._playback.paused,
+            player.number,
+        )
+        key = number, id(frames[-1]) if paused else -1 - frames[-1].tick // 15
+        if key == self._runs_of:
             return
-        # Going through every frame is too slow to do on each, and a strip this thin hardly moves.
-        key = player, id(frames[-1]) if playback.paused else -1 - frames[-1].tick // 15
-        if key != self._runs_of:
-            self._runs_of, self._runs, tick = key, [], frames[0].tick
-            self._span = (
-                tick,
-                max(frames[-1].tick, tick + (1 if playback.paused else 10 * self._clock.rate)),
-            )
-            turns = (frame.turns.get(player) for frame in frames)
-            for mode, run in groupby(turn and turn.outcome.mode for turn in turns):
-                start, tick = tick, tick + len(list(run))
-                self._runs += [(mode, start, tick)] if mode else []
+        self._runs_of, self._runs, tick = key, [], frames[0].tick
+        self._span = tick, max(frames[-1].tick, tick + (1 if paused else 10 * player.clock.rate))
+        turns = (frame.turns.get(number) for frame in frames)
+        for mode, run in groupby(turn and turn.outcome.mode for turn in turns):
+            start, tick = tick, tick + len(list(run))
+            self._runs += [(mode, start, tick)] if mode else []
+        self.events = self._playback.marked_events() if paused else []
+
+    def _draw_modes(self, canvas: Canvas) -> None:
+        px, playback, track = canvas.px, self._playback, self.track
         for mode, start, end in self._runs:
             left, right = self.x_of(start - 1), self.x_of(end - 1)
-            canvas.surface.fill(
-                self._colors[mode], (left, self.track.y, max(right - left, 1), self.track.height)
-            )
+            canvas.surface.fill(self._colors[mode], (left, track.y, max(right - left, 1), track.h))
             if playback.paused and right - left > canvas.measure(mode, 13, "bold") + px(8):
-                canvas.text(mode, (left + px(4), self.track.centery), 13, theme.PANEL, "bold")
+                canvas.text(mode, (left + px(4), track.centery), 13, theme.PANEL, "bold")
         if playback.parting and playback.parting.tick >= self._span[0]:
-            mark = pygame.Rect(0, 0, px(4), self.track.height + px(8))
-            mark.center = self.x_of(playback.parting.tick), self.track.centery
+            mark = pygame.Rect(0, 0, px(4), track.height + px(8))
+            mark.center = self.x_of(playback.parting.tick), track.centery
             canvas.surface.fill(theme.PANEL, mark.inflate(px(4), 0))
             canvas.surface.fill(theme.BAD, mark)
-        if playback.paused:
-            self._draw_marks(canvas, player)
-            self._draw_controls(canvas)
 
-    def _draw_marks(self, canvas: Canvas, player: int) -> None:
+    def _draw_words(self, canvas: Canvas, player: Player, is_wide: bool) -> None:
+        """What came of the ghost comes first, and then where it first went differently."""
         px, playback, track = canvas.px, self._playback, self.track
-        stretch, ghost, news = playback.stretch, playback.ghost, ""
+        stretch, ghost, timeline = playback.stretch, playback.ghost, playback.timeline
+        y, outcome, detail = self.rect.y + px(17), ghost.outcome if ghost else "", ""
+        if not timeline.frames:
+            canvas.text("Paused. Nothing has run in this level yet", (track.x, y), 15, style="bold")
+            return
+        frame = timeline.past or timeline.frames[-1]
+        command = frame.commands[player.number] if player.number in frame.turns else IDLE
+        when = f"tick {frame.tick}, {_described(command)}"
+        right = canvas.text(
+            when, (track.right, y), 14, theme.MUTED, anchor="midright", width=px(220)
+        ).x
+        differs = bool(ghost and ghost.differs_at is not None)
+        if stretch and ghost and ghost.differs_at is not None:
+            detail = f"From tick {stretch.frames[ghost.differs_at].tick}: {ghost.why}"
+        elif ghost:
+            detail = "Tune it or save a module, and its ghost shows what would happen."
+        color, left = theme.GHOST if differs else theme.TEXT, track.x
+        if outcome:
+            left = canvas.text(
+                outcome, (left, y), 18, color, "bold", width=right - left - px(12)
+            ).right + px(14)
+        if not is_wide:
+            left, right, y = track.x, track.right, y + px(23)
+        canvas.text(detail, (left, y), 14, theme.MUTED, width=max(right - left - px(12), 1))
+
+    def _draw_marks(self, canvas: Canvas, player: Player) -> None:
+        px, playback, track = canvas.px, self._playback, self.track
+        stretch, ghost = playback.stretch, playback.ghost
+        for tick, event in self.events if playback.timeline.frames else ():
+            _draw_event(canvas, (self.x_of(tick), track.y - px(9)), event)
         if stretch:
             left, right = self.x_of(stretch.frames[0].tick), self.x_of(stretch.frames[-1].tick)
-            pygame.draw.rect(
-                canvas.surface,
-                theme.TEXT,
-                (left, track.y - px(3), right - left + 1, track.height + px(6)),
-                px(2),
-            )
+            frame = left, track.y - px(2), right - left + 1, track.height + px(4)
+            pygame.draw.rect(canvas.surface, theme.TEXT, frame, px(2))
         if stretch and ghost and ghost.differs_at is not None:
-            tick = stretch.frames[ghost.differs_at].tick
-            canvas.circle((self.x_of(tick), track.bottom + px(4)), px(5), theme.GHOST)
-            news = f"Ghost differs from tick {tick}: {ghost.why}"
-        elif ghost:
-            news = "The ghost takes the same path. Save a module or drag a slider, and it redraws."
-        for mark in (playback.mark_start, self._marking_from, self._clock.tick):
+            at = self.x_of(stretch.frames[ghost.differs_at].tick), track.bottom + px(4)
+            canvas.circle(at, px(5), theme.GHOST)
+        for mark in (playback.mark_start, self._marking_from, player.clock.tick):
             if mark is not None:
-                canvas.surface.fill(
-                    theme.TEXT,
-                    (self.x_of(mark) - px(2), track.y - px(7), px(4), track.height + px(14)),
-                )
-        frame = playback.timeline.past or playback.timeline.frames[-1]
-        y = self.rect.y + px(14)
-        command = frame.commands[player] if player in frame.turns else IDLE
-        when = canvas.text(
-            f"tick {frame.tick}   input: {_described(command)}",
-            (track.x, y),
-            15,
-            style="bold",
-            width=px(400),
-        )
-        left = max(when.right + px(20), track.x + px(330))
-        canvas.text(news, (left, y), 15, theme.GHOST, width=track.right - left)
+                bar = self.x_of(mark) - px(2), track.y - px(3), px(4), track.height + px(9)
+                canvas.surface.fill(theme.TEXT, bar)
 
-    def _draw_controls(self, canvas: Canvas) -> None:
-        px, playback = canvas.px, self._playback
-        x, y = self.track.x, self.rect.bottom - px(18)
-        slash = "/" if self._devices.shortcut_label("/") else "f10"
-        controls: list[tuple[str, str, str, Callable[[], object]]] = [
-            ("return", "a", "take over", playback.toggle_pause),
-            (",", "lefttrigger", "back", lambda: playback.step(-1)),
-            (".", "righttrigger", "forward", lambda: playback.step(1)),
-            (slash, "leftshoulder", f"speed {playback.speed:g}×", playback.change_speed),
-            ("m", "y", "mark", playback.mark),
-            ("u", "x", "stop looping" if playback.looping else "loop", playback.toggle_loop),
-            ("i", "b", "explain", self._explain),
-            ("k", "rightshoulder", f"ghost: {playback.rival}", playback.next_rival),
+    def _draw_controls(self, canvas: Canvas, is_wide: bool) -> None:
+        px, playback, devices = canvas.px, self._playback, self._devices
+        x, y = self.track.x, self.rect.bottom - px(19 if is_wide else 46)
+        controls: list[tuple[tuple[str, ...], str, str, Action]] = [
+            (("return", "f9"), "a", "take over", playback.toggle_pause),
+            ((",",), "lefttrigger", "back", lambda: playback.step(-1)),
+            ((".",), "righttrigger", "forward", lambda: playback.step(1)),
+            (("[",), "dpup", "last event", lambda: playback.step_to_event(-1)),
+            (("]",), "dpdown", "next", lambda: playback.step_to_event(1)),
+            (("i",), "b", "explain", self._explain),
+            (("\\",), "rightstick", "reframe" * self._camera.is_held, self._camera.let_go),
+            (("m",), "y", "mark", playback.mark),
+            (("u",), "x", "stop looping" if playback.looping else "loop", playback.toggle_loop),
+            (("/", "f10"), "leftshoulder", f"{playback.speed:g}×", playback.change_speed),
+            (("k",), "rightshoulder", f"ghost: {playback.rival}", playback.next_rival),
         ]
-        for key, button, label, act in controls:
-            cap = canvas.keycap(self._devices.either(key, button), x, y)
-            rect = cap.union(canvas.text(label, (cap.right + px(7), y), 16))
-            self.buttons[label], x = (rect, act), rect.right + px(18)
+        for keys, button, label, act in (control for control in controls if control[2]):
+            key = devices.label(button) if devices.pad_in_use else devices.free_shortcut(*keys)
+            if not is_wide and x + canvas.prompt_width(key, label) > self.rect.right:
+                x, y = self.track.x, y + px(28)
+            cap = canvas.keycap(key, x, y) if key else pygame.Rect(x, y, 0, 0)
+            rect = cap.union(canvas.text(label, (cap.right + px(6), y), 15))
+            self.buttons[label], x = (rect, act), rect.right + px(15)
+
+
+def _draw_event(canvas: Canvas, at: tuple[int, int], event: str) -> None:
+    """A jump points up and a landing down. A death is a cross, and the goal a ring."""
+    (x, y), size = at, canvas.px(5)
+    if event == "die":
+        for slope in (size, -size):
+            canvas.line((x - size, y - slope), (x + size, y + slope), theme.BAD, 3)
+    elif event == "goal":
+        canvas.circle(at, size + 1, theme.WARNING, 2)
+    else:
+        tip, color = (-size, theme.GOOD) if event == "jump" else (size, theme.MUTED)
+        canvas.polygon([(x, y + tip), (x - size, y - tip + 1), (x + size, y - tip + 1)], color)
 
 
 def _described(command: Command) -> str:
     stick = [f"stick {command.move.x:.2g}, {command.move.y:.2g}"] if command.move else []
-    return "  ".join([*stick, *sorted(command.held | command.pressed)]) or "none"
+    return "  ".join([*stick, *sorted(command.held | command.pressed)]) or "no input"

@@ -10,7 +10,10 @@ from pygame_gui.core import UIElement
 from pygame_gui.elements import UIButton, UITextEntryLine
 
 from sandbox.app.commands import Commands, complain
-from sandbox.app.panels import tuning_row
+from sandbox.app.panels import forecast, speed_curve, tuning_row
+from sandbox.app.panels.forecast import Forecast
+from sandbox.app.panels.speed_curve import SpeedCurve
+from sandbox.app.panels.tuning_groups import FIGURES_OF, split_keys
 from sandbox.app.panels.tuning_row import Row, show, stepped
 from sandbox.files.problems import SandboxError
 from sandbox.overlay import theme
@@ -18,21 +21,27 @@ from sandbox.overlay.canvas import Canvas
 from sandbox.simulation.session import Session
 from sandbox.workspace.character import all_keys, check_setting
 
-WIDTH = 380
-_FOOTER = 116
+_TAB, _BUTTONS, _HELP = 30, 36, 58  # Heights.
 
 
 class TuningPanel:
-    def __init__(self, session: Session, commands: Commands, say: Callable[[str], None]) -> None:
+    def __init__(
+        self, session: Session, commands: Commands, say: Callable[[str], None], feel: Forecast
+    ) -> None:
         self.is_open = False
         self.rect = self.tabs_rect = pygame.Rect()
         self.group = "walk"
+        self.shows_more = False
+        self.curve = SpeedCurve(session)
         self.rows: list[Row] = []
         self.buttons: dict[str, UIButton] = {}
         self.name_entry: UITextEntryLine | None = None
         self._session = session
         self._commands = commands
         self._say = say
+        self._forecast = feel
+        self._is_group_chosen = False
+        self._extras: dict[str, pygame.Rect] = {}  # Places for the curve, the figures and help.
         self._manager: pygame_gui.UIManager | None = None
         self._on_press: dict[UIElement, Callable[[], object]] = {}
         self._keys = all_keys(session.library)
@@ -54,7 +63,25 @@ class TuningPanel:
 
     @property
     def group_keys(self) -> list[str]:
-        return [key for key in self._keys if key.rpartition(".")[0] == self.group]
+        """Those that have rows: the main ones, and the rest if they are wanted or unsaved."""
+        main, rest = self._split()
+        edits = self._session.character.edits
+        return [*main, *(key for key in rest if self.shows_more or key in edits)]
+
+    def _split(self) -> tuple[list[str], list[str]]:
+        return split_keys([key for key in self._keys if key.rpartition(".")[0] == self.group])
+
+    @property
+    def has_more(self) -> bool:
+        return bool(self._split()[1])
+
+    @property
+    def module(self) -> str | None:
+        """The one whose rows are shown, if any module's are."""
+        return self.group.removeprefix("modules.") if self.group.startswith("modules.") else None
+
+    def toggle_more(self) -> None:
+        self.shows_more, self._scroll = not self.shows_more, 0
 
     def point_at(self, key: str | None) -> None:
         """Show a key's help, and scroll to its row."""
@@ -73,6 +100,12 @@ class TuningPanel:
 
     def show(self, group: str) -> None:
         self.is_open, self.group, self._scroll, self._built_for = True, group, 0, None
+        self.shows_more, self._is_group_chosen = False, True
+
+    def suggest(self, group: str) -> None:
+        """Open on this group next time, unless the user has chosen one or is at work in one."""
+        if not (self.is_open or self._is_group_chosen or self._session.character.edits):
+            self.group = group
 
     def value(self, key: str) -> Any:
         return self._session.player.tuning.get(key, self._keys[key].default)
@@ -93,8 +126,10 @@ class TuningPanel:
 
     def handle(self, event: pygame.Event) -> bool:
         """Return whether the event was the panel's alone."""
-        if not (self.is_open and self._manager):
+        if not (self.is_open and self.rect and self._manager):
             return False
+        if self.curve.handles.handle(event):
+            return True
         typing, pointer = self.is_typing, getattr(event, "pos", pygame.mouse.get_pos())
         if event.type == pygame.MOUSEBUTTONDOWN:
             self.commit_typing(unless_at=pointer)
@@ -107,7 +142,7 @@ class TuningPanel:
         elif event.type == pygame.MOUSEBUTTONUP:
             self._dragging = False
         elif event.type == pygame.MOUSEWHEEL and inside:
-            self._scroll = min(max(self._scroll - 3 * event.y, 0), self._hidden)
+            self._scroll = min(max(self._scroll - 2 * event.y, 0), self._hidden)
         elif event.type == pygame.KEYDOWN and event.key in (pygame.K_ESCAPE, pygame.K_TAB):
             self.commit_typing() if event.key == pygame.K_TAB else self._stop_typing()
         elif element := getattr(event, "ui_element", None):
@@ -172,113 +207,81 @@ class TuningPanel:
     # Drawing
 
     def draw(self, canvas: Canvas, rect: pygame.Rect, dt: float) -> None:
-        self.rect = rect if self.is_open else pygame.Rect()
-        if not self.is_open:
-            return
+        self.rect = rect
         # New rows wait for the end of any typing, which rebuilding would lose.
         if (classes := self._session.library.classes) != self._keys_from and not self.is_typing:
             self._keys_from, self._keys = classes, all_keys(self._session.library)
-        if (wanted := (self._keys, self.group, self._scroll, rect.copy())) != self._built_for:
+        self.group = self.group if self.group in self.groups else "walk"
+        wanted = (
+            self._keys,
+            self.group_keys,
+            self.shows_more,
+            self._scroll,
+            rect.copy(),
+            canvas.style,
+        )
+        if wanted != self._built_for:
             self._built_for = wanted
             self._build(canvas)
         assert self._manager
-        px = canvas.px
-        canvas.box(rect, theme.PANEL, theme.RAISED, radius=10)
         for row in self.rows:
             row.display(self.value(row.key))
-            mark, y = self.mark(row.key), row.rect.y + px(11 if row.slider else 26)
-            name = canvas.text(
-                row.key.rpartition(".")[2],
-                (row.rect.x, y),
-                15,
-                theme.WARNING if row.key in self._session.character.edits else theme.TEXT,
-                "bold",
-                width=px(190),
-            )
-            unit = canvas.text(
-                row.declared.unit, (name.right + px(5), y), 13, theme.MUTED, width=px(60)
-            )
-            if mark:
-                color = theme.MUTED if mark.startswith("code") else theme.WARNING
-                room = row.rect.right - px(172 if row.button else 132) - unit.right - px(4)
-                canvas.text(
-                    mark if canvas.measure(mark, 13) < room else "*",
-                    (unit.right + px(5), y),
-                    13,
-                    color,
-                )
-        self._draw_help(
-            canvas,
-            pygame.Rect(rect.x + px(14), rect.bottom - px(_FOOTER), rect.width - px(28), px(70)),
-        )
+            row.draw_name(canvas, self.mark(row.key), row.key in self._session.character.edits)
+        if self._hidden:
+            self._draw_scroll_bar(canvas)
+        if area := self._extras.get("curve"):
+            self.curve.draw(canvas, area, self._forecast.feel)
+        if area := self._extras.get("figures"):
+            self._forecast.draw_figures(canvas, area, FIGURES_OF[self.group])
+        if area := self._extras.get("help"):
+            self._draw_help(canvas, area)
         self._manager.update(dt)
         self._manager.draw_ui(canvas.surface)
 
+    def _draw_scroll_bar(self, canvas: Canvas) -> None:
+        top, height = self.rows[0].rect.y, self.rows[-1].rect.bottom - self.rows[0].rect.y
+        row, x = height / len(self.group_keys), self.rect.right - canvas.px(7)
+        thumb = x, top + row * min(self._scroll, self._hidden), canvas.px(4), row * len(self.rows)
+        canvas.surface.fill(theme.RAISED, (x, top, canvas.px(4), height))
+        canvas.surface.fill(theme.MUTED, thumb)
+
     def _draw_help(self, canvas: Canvas, area: pygame.Rect) -> None:
         canvas.surface.fill(theme.RAISED, (area.x, area.y, area.width, 1))
-        facts, text = "", "Point at a row for its help. Click a contender's name to tune it."
+        hints = {"walk": "Drag a corner of the curve.", "jump": "Drag the arc's top, or its end."}
+        facts, text = "", f"{hints.get(self.group, '')} Point at a row for its help.".strip()
         if self._hidden:
             facts = f"{self._hidden} more rows: scroll"
         if (key := self._pointed) and key in self.group_keys:
             declared, text = self._keys[key], self._keys[key].help
             span = (
-                f"{show(declared.min)} to {show(declared.max)} {declared.unit}"
-                if declared.is_number
-                else ""
+                f"{show(declared.min)} to {show(declared.max)} {declared.unit}" * declared.is_number
             )
-            facts = "  ·  ".join(
+            facts = ", ".join(
                 filter(None, (self.mark(key), f"default {show(declared.default)}", span))
             )
-        canvas.text(facts, (area.x, area.y + canvas.px(14)), 14, theme.ACCENT, width=area.width)
-        canvas.text(
-            text,
-            (area.x, area.y + canvas.px(25)),
-            14,
-            theme.MUTED,
-            anchor="topleft",
-            width=area.width,
-            lines=2,
-        )
+        canvas.text(facts, (area.x, area.y + canvas.px(11)), 13, theme.ACCENT, width=area.width)
+        at = area.x, area.y + canvas.px(20 if facts else 6)
+        canvas.text(text, at, 13, theme.MUTED, anchor="topleft", width=area.width, lines=2)
 
     def _build(self, canvas: Canvas) -> None:
         self.commit_typing()
         name = self.name_entry.get_text() if self.name_entry else ""
-        px, area = canvas.px, self.rect.inflate(-canvas.px(28), -canvas.px(24))
-        if self._manager is None or self._styled_for != (canvas.rect.size, canvas.scale):
-            self._styled_for = canvas.rect.size, canvas.scale
+        px, area = canvas.px, self.rect.inflate(-canvas.px(24), -canvas.px(12))
+        if self._manager is None or self._styled_for != (canvas.rect.size, canvas.style):
+            self._styled_for = canvas.rect.size, canvas.style
             self._manager = pygame_gui.UIManager(
                 canvas.rect.size, theme.widget_theme(px(14)), enable_live_theme_updates=False
             )
         self._manager.clear_and_reset()  # type: ignore[no-untyped-call]
         self._on_press, self.buttons = {}, {}
-        self.group = self.group if self.group in self.groups else "walk"
-        top = self._add_tabs(canvas, area, self.groups)
+        top = self._add_tabs(canvas, area)
         self.tabs_rect = pygame.Rect(area.topleft, (area.width, top - area.y - px(3)))
-
-        keys = self.group_keys
-        height = px(tuning_row.HEIGHT)
-        fitting = max((self.rect.bottom - px(_FOOTER) - top) // height, 1)
-        self._hidden = max(len(keys) - fitting, 0)
-        self.rows = [
-            Row(
-                key,
-                self._keys[key],
-                pygame.Rect(area.x, top + index * height, area.width, height),
-                canvas,
-                self._manager,
-            )
-            for index, key in enumerate(keys[min(self._scroll, self._hidden) :][:fitting])
-        ]
-        for row in self.rows:
-            self._on_press[row.reset] = partial(self.reset, row.key)
-            if row.button:
-                self._on_press[row.button] = partial(self.step, row.key, 1, is_new_edit=True)
-
+        self._add_rows(canvas, pygame.Rect(area.x, top, area.w, area.bottom - px(_BUTTONS) - top))
         x, y = area.x, area.bottom - px(28)
         for label, width, act in (
-            ("Undo", 58, self._commands.undo),
-            ("Save", 58, self._commands.saving.save),
-            ("Save as", 76, self._save_as),
+            ("Undo", 52, self._commands.undo),
+            ("Save", 50, self._commands.saving.save),
+            ("Save as", 68, self._save_as),
         ):
             x = self._add_button(label, pygame.Rect(x, y, px(width), px(28)), act).right + px(4)
         self.name_entry = UITextEntryLine(
@@ -288,44 +291,78 @@ class TuningPanel:
             placeholder_text="new name",
         )
 
-    def _add_tabs(self, canvas: Canvas, area: pygame.Rect, groups: list[str]) -> int:
-        """Add a tab for each of the motor's groups, and one that steps through the modules."""
-        px = canvas.px
-        modules = [group for group in groups if group.startswith("modules.")]
-        core = [group for group in groups if group not in modules]
-        tabs = [
-            (group, group, index * area.width // len(core), area.width // len(core), 0)
-            for index, group in enumerate(core)
-        ]
-        if modules:
-            at = modules.index(self.group) if self.group in modules else 0
-            name = modules[at].removeprefix("modules.")[:24].replace("%", "\uff05")
-            tabs += [
-                ("<", modules[at - 1], 0, px(44), px(31)),
-                (
-                    name if self.group in modules else "modules…",
-                    modules[at],
-                    px(44),
-                    area.width - px(88),
-                    px(31),
-                ),
-                (
-                    ">",
-                    modules[(at + (self.group in modules)) % len(modules)],
-                    area.width - px(44),
-                    px(44),
-                    px(31),
-                ),
-            ]
-        for label, group, x, width, y in tabs:
-            self._add_button(
-                label,
-                pygame.Rect(area.x + x, area.y + y, width - px(3), px(28)),
-                partial(self.show, group),
+    def _add_rows(self, canvas: Canvas, area: pygame.Rect) -> None:
+        """The rows come first. The curve, the help and the figures share what room is left."""
+        assert self._manager
+        px, keys, y = canvas.px, self.group_keys, area.y
+        height, more = px(tuning_row.HEIGHT), px(_TAB) * self.has_more
+        spare, figures = (
+            area.height - more - height * min(len(keys), 2),
+            FIGURES_OF.get(self.group, ()),
+        )
+        sizes = dict.fromkeys(("curve", "help", "figures"), 0)
+        wishes = (
+            speed_curve.HEIGHT * (self.group == "walk"),
+            _HELP,
+            forecast.ROW * ((len(figures) + 1) // 2),
+        )
+        for name, wish in zip(sizes, wishes, strict=True):
+            sizes[name] = px(wish) if wish and px(wish) <= spare else 0
+            # After the curve, the main rows have their turn.
+            spare -= sizes[name] + height * max(min(len(keys), 5) - 2, 0) * (name == "curve")
+        self._extras = {
+            "curve": pygame.Rect(area.x, y + px(2), area.w, max(sizes["curve"] - px(6), 0))
+        }
+        self.curve.handles.shown, y = {}, y + sizes["curve"]
+        fitting = max((area.height - more - sum(sizes.values())) // height, 1)
+        self._hidden = max(len(keys) - fitting, 0)
+        self.rows = []
+        for key in keys[min(self._scroll, self._hidden) :][:fitting]:
+            row = Row(
+                key, self._keys[key], pygame.Rect(area.x, y, area.w, height), canvas, self._manager
             )
-            if group == self.group and label not in "<>":
+            self.rows.append(row)
+            self._on_press[row.reset], y = partial(self.reset, key), y + height
+            if row.button:
+                self._on_press[row.button] = partial(self.step, key, 1, is_new_edit=True)
+        if more:
+            label = "fewer" if self.shows_more else "more"
+            self._add_button(
+                label, pygame.Rect(area.x, y + px(3), area.w, px(24)), self.toggle_more
+            )
+        self._extras["figures"] = pygame.Rect(area.x, y + more + px(3), area.w, sizes["figures"])
+        self._extras["help"] = pygame.Rect(
+            area.x, area.bottom - sizes["help"] + px(3), area.w, sizes["help"]
+        )
+
+    def _add_tabs(self, canvas: Canvas, area: pygame.Rect) -> int:
+        """Add a tab for each of the motor's groups and one for modules. Return where they end."""
+        px, modules = canvas.px, [group for group in self.groups if group.startswith("modules.")]
+        tabs = {group: group for group in self.groups if group not in modules}
+        if modules:
+            in_mind = f"modules.{self._commands.module_in_mind()}"
+            tabs["modules"] = (
+                self.group if self.module else in_mind if in_mind in modules else modules[0]
+            )
+        x, share = area.x, (area.width + px(3)) / (len(tabs) + 0.5 * bool(modules))
+        for label, group in tabs.items():
+            width = int(share * (1.5 if label == "modules" else 1))
+            self._add_button(
+                label, pygame.Rect(x, area.y, width - px(3), px(27)), partial(self.show, group)
+            )
+            x += width
+            if group == self.group:
                 self.buttons[label].select()  # type: ignore[no-untyped-call]
-        return area.y + px(62)
+        if not self.module:
+            return area.y + px(_TAB)
+        at, y, side = modules.index(self.group), area.y + px(_TAB), px(36)
+        for label, x, step in (("<", area.x, -1), (">", area.right - side, 1)):
+            show_next = partial(self.show, modules[(at + step) % len(modules)])
+            self._add_button(label, pygame.Rect(x, y, side, px(27)), show_next)
+        label = f"open {self.module[:20]}.py".replace("%", "\uff05")
+        middle = pygame.Rect(area.x + side + px(3), y, area.width - 2 * side - px(6), px(27))
+        self._add_button(label, middle, partial(self._commands.open_module, self.module))
+        return y + px(_TAB)
 
     def _add_button(self, label: str, rect: pygame.Rect, act: Callable[[], object]) -> pygame.Rect:
         self.buttons[label] = UIButton(rect, label, self._manager)

@@ -12,7 +12,7 @@ from sandbox.motor.command import DIRECTIONS
 from sandbox.overlay import theme
 from sandbox.overlay.canvas import Canvas
 
-_TABS = -1  # The place above the first row. The buttons are the place below the last.
+_TABS = -1  # The place above the first row. Below the last are "more" and the buttons.
 _FASTER_AFTER = 8  # Repeats.
 
 
@@ -35,14 +35,18 @@ class TuningCursor:
 
     @property
     def _on_buttons(self) -> bool:
-        return self.place >= len(self._panel.group_keys)
+        return self.place >= len(self._panel.group_keys) + self._panel.has_more
+
+    @property
+    def _on_more(self) -> bool:
+        return self._panel.has_more and self.place == len(self._panel.group_keys)
 
     def wants(self, event: pygame.Event) -> bool:
         if not self._panel.is_open or event.type not in (PAD_DOWN, PAD_NUDGE):
             return False
         if event.type == PAD_NUDGE:
             return not event.by_stick
-        own = ("rightstick",) if self._key else ("a", "b") if self._on_buttons else ("b",)
+        own = ("rightstick",) if self._key else ("b",) if self.place == _TABS else ("a", "b")
         return bool(event.control.startswith("dp") or event.control in own)
 
     def handle(self, event: pygame.Event) -> object:
@@ -53,6 +57,10 @@ class TuningCursor:
             panel.reset(self._key)
         elif event.control == "b":
             panel.toggle()
+        elif event.control == "a" and self._on_more:
+            panel.toggle_more()
+            self.place = min(self.place, len(panel.group_keys))
+            panel.point_at(self._key)
         elif event.control == "a":
             act: Callable[[], str] = list(self._buttons.values())[self._button]
             return act()
@@ -61,14 +69,14 @@ class TuningCursor:
     def _nudge(self, across: int, up: int, repeats: int) -> None:
         panel = self._panel
         if up:
-            self.place = (self.place - up + 1) % (len(panel.group_keys) + 2) - 1
+            self.place = (self.place - up + 1) % (len(panel.group_keys) + panel.has_more + 2) - 1
             panel.point_at(self._key)
         elif self._key:
             steps = across * (4 if repeats > _FASTER_AFTER else 1)
             panel.step(self._key, steps, is_new_edit=not repeats)
         elif self._on_buttons:
             self._button = (self._button + across) % len(self._buttons)
-        else:
+        elif not self._on_more:
             groups = panel.groups
             panel.show(groups[(groups.index(panel.group) + across) % len(groups)])
 
@@ -79,6 +87,8 @@ class TuningCursor:
         rect = panel.tabs_rect
         if self._on_buttons:
             rect = pygame.Rect(panel.buttons[list(self._buttons)[self._button]].rect)
+        elif self._on_more:
+            rect = pygame.Rect(panel.buttons["fewer" if panel.shows_more else "more"].rect)
         rect = next((row.rect for row in panel.rows if row.key == self._key), rect)
         lit = rect.inflate(canvas.px(10), canvas.px(4))
         pygame.draw.rect(canvas.surface, theme.ACCENT, lit, canvas.px(2), canvas.px(6))
@@ -86,6 +96,6 @@ class TuningCursor:
     def prompts(self) -> list[tuple[str, str]]:
         label = self._devices.label
         if self._key:
-            return [("D-pad", "choose and tune"), (label("rightstick"), "reset")]
-        press = [(label("a"), "press")] if self._on_buttons else []
-        return [("D-pad", "choose and tune"), *press, (label("b"), "close")]
+            return [("D-pad", "tune"), (label("rightstick"), "reset")]
+        press = [(label("a"), "press")] if self.place != _TABS else []
+        return [("D-pad", "choose"), *press, (label("b"), "close")]

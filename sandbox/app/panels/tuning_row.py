@@ -8,10 +8,12 @@ from pygame_gui import UIManager
 from pygame_gui.core import UIElement
 from pygame_gui.elements import UIButton, UIHorizontalSlider, UITextEntryLine
 
+from sandbox.app.panels.tuning_groups import plain_label
 from sandbox.motor.parameters import Param
+from sandbox.overlay import theme
 from sandbox.overlay.canvas import Canvas
 
-HEIGHT = 42
+HEIGHT = 48
 _UNSHOWN = object()
 
 
@@ -54,7 +56,9 @@ def _counts(declared: Param) -> bool:
 def show(value: object) -> str:
     if isinstance(value, bool):
         return "on" if value else "off"
-    return f"{value:g}" if isinstance(value, int | float) else str(value)
+    if isinstance(value, int | float):
+        return f"{value:.4g}" if abs(value) < 1 else f"{value:g}"
+    return str(value)
 
 
 class Row:
@@ -68,21 +72,43 @@ class Row:
         self._shown: object = _UNSHOWN
         px = canvas.px
         self.reset = UIButton(
-            pygame.Rect(rect.right - px(54), rect.y + px(12), px(54), px(28)), "reset", manager
+            pygame.Rect(rect.right - px(46), rect.y + px(20), px(46), px(26)), "reset", manager
         )
         if declared.is_number:
             self._low, self._high = slider_range(declared)
-            track = pygame.Rect(rect.x, rect.y + px(22), rect.width - px(136), px(18))
+            track = pygame.Rect(rect.x, rect.y + px(24), rect.width - px(120), px(18))
             self.slider = UIHorizontalSlider(track, 0.0, (0.0, 1.0), manager)
-            field = pygame.Rect(rect.right - px(130), rect.y + px(12), px(72), px(28))
+            field = pygame.Rect(rect.right - px(114), rect.y + px(20), px(64), px(26))
             self.entry = UITextEntryLine(field, manager)
         else:
-            place = pygame.Rect(rect.right - px(170), rect.y + px(12), px(112), px(28))
+            place = pygame.Rect(rect.x, rect.y + px(20), rect.width - px(50), px(26))
             self.button = UIButton(place, "", manager)
 
     @property
     def widgets(self) -> list[UIElement]:
         return [widget for widget in (self.slider, self.entry, self.button, self.reset) if widget]
+
+    def draw_name(self, canvas: Canvas, mark: str, is_edited: bool) -> None:
+        """Write what it is in plain words, and then its key as a file spells it."""
+        px, rect, y = canvas.px, self.rect, self.rect.y + canvas.px(10)
+        ink = theme.WARNING if is_edited else theme.TEXT
+        label = canvas.text(plain_label(self.key), (rect.x, y), 14, ink, "bold", width=px(170))
+        left = canvas.text(
+            self.declared.unit, (label.right + px(5), y), 12, theme.MUTED, width=px(50)
+        ).right
+        mark = "" if mark == "changed" else mark  # Its colour says so.
+        note = mark or self.key.removeprefix("modules.")
+        if canvas.measure(note, 12) > rect.right - left - px(6):
+            note = "*" if mark else self.key.rpartition(".")[2]
+        ink = theme.WARNING if mark and not mark.startswith("code") else theme.MUTED
+        canvas.text(
+            note,
+            (rect.right, y),
+            12,
+            ink,
+            anchor="midright",
+            width=max(rect.right - left - px(6), 1),
+        )
 
     def display(self, value: Any, force: bool = False) -> None:
         """Make the widgets show a value, unless it is being typed over."""
@@ -95,7 +121,7 @@ class Row:
                 share = (min(value, self._high) - self._low) / ((self._high - self._low) or 1)
                 self.slider.set_current_value(max(share, 0.0))
         elif self.button:
-            self.button.set_text(show(value).replace("%", "\uff05")[:14])
+            self.button.set_text(show(value).replace("%", "\uff05")[:24])
 
     def value_at(self, share: float) -> float:
         """Return a round number for a slider's position. Its far end is `inf`, where allowed."""

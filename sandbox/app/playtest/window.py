@@ -11,8 +11,9 @@ from pymunk import Vec2d
 from sandbox.app import display
 from sandbox.app.gc_scheduler import GcScheduler
 from sandbox.app.input.devices import Devices
-from sandbox.app.input.keyboard import is_chord
+from sandbox.app.input.keyboard import is_alt_enter, is_chord
 from sandbox.app.input.pad_events import PAD_DOWN, PAD_PLUGGED, PAD_UNPLUGGED, menu_input
+from sandbox.app.layout import BAR
 from sandbox.app.panels import bars
 from sandbox.app.panels.menu import BACK, Choice, Menu, Sheet
 from sandbox.app.playtest.note_sheet import NoteSheet
@@ -106,7 +107,9 @@ class PlaytestWindow:
         if news := devices.take(event, playing=not self.sheet):
             self._notices.say(news)
         is_ctrl_q = is_chord(event) and "q" in devices.keyboard.shortcuts_of(event)
-        if event.type == pygame.QUIT or is_ctrl_q:
+        if is_alt_enter(event):
+            display.toggle_fullscreen()
+        elif event.type == pygame.QUIT or is_ctrl_q:
             if isinstance(self.sheet, NoteSheet):
                 self.sheet.finish()
             self.finished = True
@@ -165,7 +168,7 @@ class PlaytestWindow:
 
     def draw(self, dt: float) -> None:
         canvas = canvas_on(display.surface())
-        free = canvas.rect.inflate(-canvas.px(20), -canvas.px(2 * bars.HEIGHT + 60))
+        free = canvas.rect.inflate(-canvas.px(20), -canvas.px(2 * BAR + 60))
         canvas.surface.fill(theme.SKY)
         if self.playing and self._scene:
             running = self.playing.lap.has_begun and not self.sheet

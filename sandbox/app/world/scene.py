@@ -6,27 +6,35 @@ import pygame
 from pymunk import Vec2d
 
 from sandbox.app.world.scenery import Scenery
+from sandbox.app.world.signs import Signs
 from sandbox.levels.art import Art
-from sandbox.levels.model import Point
-from sandbox.overlay import vectors
+from sandbox.levels.model import Bounds, Point
 from sandbox.overlay.actor import Actor
 from sandbox.overlay.camera import Camera
 from sandbox.overlay.canvas import Canvas
+from sandbox.overlay.labels import Label, place_labels
 from sandbox.overlay.theme import ModeColors
+from sandbox.simulation.player import Player
 from sandbox.simulation.stage import Stage
 
 _LEAD_SECONDS = 0.3  # The camera looks this far ahead.
-_SKY = Vec2d(0, 1.2)  # m. Jumps need more sky than floor.
+_LEAST_FOR_SURROUNDINGS = 200  # Pixels of height. A lower stage shows only the character.
+_PROPS_NEAR = 7.0  # m
+_SKY = Vec2d(0, 1.8)  # m. Jumps need more sky than floor.
 
 
 class Scene:
     def __init__(self, stage: Stage, colors: ModeColors, art: Art | None = None) -> None:
         self.camera = Camera()
         self.character_rect = pygame.Rect()
+        self.sign_rects: list[pygame.Rect] = []
+        self.label_rects: list[pygame.Rect] = []
+        self.exercise: Bounds | None = None  # A lesson's.
         self.tick = stage.clock.tick  # The last that it has noticed.
         self._stage = stage
         self._colors = colors
         self._scenery = Scenery(stage.world, art)
+        self._signs = Signs(stage.world)
         self._actors: dict[int, Actor] = {}
 
     @property
@@ -57,35 +65,75 @@ class Scene:
         return (self.camera.to_world(pixel) - self._stage.players[0].motor.center).normalized()
 
     def draw_level(
-        self, canvas: Canvas, free: pygame.Rect, alpha: float, dt: float, pace: float
+        self,
+        canvas: Canvas,
+        free: pygame.Rect,
+        alpha: float,
+        dt: float,
+        pace: float,
+        framed: Sequence[Point] = (),
     ) -> None:
-        """Move the camera to keep everyone inside `free`. Game time is running at `pace`."""
+        """Move the camera to keep everyone inside `free`, or else the points that are `framed`.
+
+        Game time is running at `pace`.
+        """
         if self._scenery.world is not self._stage.world:
-            self._scenery = Scenery(self._stage.world)
+            self._scenery, self._signs = Scenery(self._stage.world), Signs(self._stage.world)
         actors = list(self.actors.values())
         for actor in actors:
             actor.interpolate(alpha)
             actor.figure.animate(dt, pace)
         first = actors[0].player
         lead = first.motor.planar_velocity * (_LEAD_SECONDS if pace and len(actors) == 1 else 0)
-        lead += _SKY * first.side_view
-        size = max(actor.size for actor in actors)
-        self.camera.follow([actor.middle for actor in actors], lead, size, free, canvas.scale, dt)
+        lead = Vec2d.zero() if framed else lead + _SKY * first.side_view
+        size, places = max(actor.size for actor in actors), [actor.middle for actor in actors]
+        is_roomy = free.height > canvas.px(_LEAST_FOR_SURROUNDINGS)
+        keep = self._worth_keeping(first) if is_roomy and not framed else None
+        self.camera.follow(framed or places, lead, size, free, canvas.scale, dt, keep)
         self._scenery.draw(canvas, self.camera, alpha)
+        self.sign_rects = self._signs.draw(canvas, self.camera)
+
+    def _worth_keeping(self, player: Player) -> Bounds | None:
+        """A lesson's exercise stays in view for as long as one is in it, and a station at rest."""
+        (x, y), box = player.motor.position, self.exercise
+        if box and box.left <= x <= box.right and box.bottom <= y <= box.top:
+            return box
+        if player.motor.input.move or not player.motor.grounded:
+            return None
+        return self._signs.station_around((x, y))
 
     def draw_players(
-        self, canvas: Canvas, followed: int, overlay: bool, captions: Sequence[pygame.Rect] = ()
+        self,
+        canvas: Canvas,
+        followed: int,
+        overlay: bool,
+        is_full: bool = False,
+        labels: Sequence[Label] = (),
+        taken: Sequence[pygame.Rect] = (),
     ) -> None:
-        actors = self.actors
+        """Draw them, and then every label: first those given, and all clear of what is `taken`."""
+        actors, camera, keep_clear = self.actors, self.camera, [*taken, *self.sign_rects]
         actor = actors.pop(followed)
-        labels = actor.draw_overlay(canvas, self.camera, self._colors)[0] if overlay else []
-        taken = list(captions)
+        keep_clear += self._props_near(actor.at)
+        own = actor.draw_overlay(canvas, camera, self._colors, is_full)[0] if overlay else []
         for each in (*actors.values(), actor):
-            taken += each.draw_strokes(canvas, self.camera, self._colors)
+            keep_clear += each.draw_strokes(canvas, camera, self._colors)
             self.character_rect = rect = self._draw_player(canvas, each)
             if actors:
-                taken.append(_draw_tag(canvas, each, rect, taken))
-        vectors.place_labels(canvas, labels, self.character_rect, taken)
+                keep_clear.append(_draw_tag(canvas, each, rect, keep_clear))
+            keep_clear += [rect, each.way_ahead(camera, rect)]
+        self.label_rects = place_labels(canvas, [*labels, *own], keep_clear)
+
+    def _props_near(self, at: Point) -> list[pygame.Rect]:
+        """Return where the props around a place are drawn."""
+        (x, y), far, zoom = at, _PROPS_NEAR, self.camera.zoom
+        boxes = (
+            p.bounds for p in self._stage.world.props_within(x - far, y - far, x + far, y + far)
+        )
+        return [
+            pygame.Rect(self.camera.to_screen((b.left, b.top)), (b.width * zoom, b.height * zoom))
+            for b in boxes
+        ]
 
     def _draw_player(self, canvas: Canvas, actor: Actor) -> pygame.Rect:
         camera, mode = self.camera, actor.player.record.mode

@@ -1,6 +1,7 @@
 """Draws the level. What never moves is drawn once into tiles, so a level's size costs nothing."""
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 
@@ -13,6 +14,7 @@ from sandbox.levels.art import Art
 from sandbox.levels.grid import Grid
 from sandbox.levels.model import Point, View
 from sandbox.levels.polygons import bounds_of, edges
+from sandbox.motor.pen import RISE
 from sandbox.overlay import theme
 from sandbox.overlay.camera import Camera
 from sandbox.overlay.canvas import Canvas, between, circle_points
@@ -24,14 +26,14 @@ from sandbox.physics.things import MovingThing, Thing
 _TILE = 256  # Pixels.
 _MOST_TILES = 400
 _RIM_OPACITY = 170
+_TALLEST_DRAWN = 5.0  # m, from above.
 
-_ROCK: Color = 62, 75, 104
 _ICE: Color = 132, 196, 226
 _WOOD: Color = 170, 124, 80
 _WATER: Color = 52, 132, 226
 _ZONE_COLORS: dict[str, Color] = {
     "hazard": (236, 84, 72), "pit": (0, 0, 0), "water": _WATER,
-    "checkpoint": theme.GOOD, "goal": theme.WARNING,
+    "checkpoint": (70, 200, 130), "goal": (245, 185, 60),
 }  # fmt: skip
 
 
@@ -39,8 +41,7 @@ class Scenery:
     def __init__(self, world: LevelWorld, art: Art | None = None) -> None:
         self.world = world
         self._side_view = world.view is View.SIDE
-        self._tiles: dict[tuple[int, float, int, int], pygame.Surface] = {}
-        self._signs = Grid([bounds_of([sign.at]) for sign in world.level.signs])
+        self._tiles: dict[object, pygame.Surface] = {}
         self._lively = [t for t in world.things if (t.moves or any(t.conveyor)) and not t.is_prop]
         self._lively_grid = Grid([thing.territory for thing in self._lively])
         self._longest_joint = 2 * max((joint.length for joint in world.joints), default=0.0)
@@ -48,7 +49,11 @@ class Scenery:
 
     def draw(self, canvas: Canvas, camera: Camera, alpha: float) -> None:
         """Draw the world as it was `alpha` of the way through the last tick."""
-        canvas.surface.fblits(self._tiles_over(canvas.rect, camera, canvas.scale))
+        (left, top), tiles = (
+            canvas.rect.topleft,
+            self._tiles_over(canvas.rect, camera, canvas.scale),
+        )
+        canvas.surface.fblits([(tile, (left + x, top + y)) for tile, (x, y) in tiles])
         region = camera.region(canvas.rect)
         lively = [self._lively[index] for index in self._lively_grid.within(*region)]
         for joint in self._joints_near(*region):
@@ -93,7 +98,7 @@ class Scenery:
         ]
 
     def _tile(self, zoom: int, scale: float, column: int, row: int) -> pygame.Surface:
-        key = zoom, scale, column, row
+        key = zoom, scale, theme.name, column, row
         tile = self._tiles.pop(key, None)
         if tile is None:
             tile = pygame.Surface((_TILE, _TILE))
@@ -106,7 +111,9 @@ class Scenery:
         return tile
 
     def _paint_tile(self, canvas: Canvas, camera: Camera) -> None:
-        things = self.world.fixtures_within(*camera.region(canvas.rect.inflate(canvas.px(100), 60)))
+        things = self.world.fixtures_within(
+            *camera.region(canvas.rect.inflate(canvas.px(100), 60 + 6 * camera.zoom))
+        )
         zones = sorted((thing for thing in things if thing.is_zone), key=lambda zone: zone.top)
         solids = sorted((thing for thing in things if not thing.is_zone), key=lambda s: s.top)
         self._draw_grid(canvas, camera)
@@ -116,7 +123,6 @@ class Scenery:
             for zone in zones:
                 self._draw_zone(canvas, camera, zone)
             self._draw_solids(canvas, camera, solids)
-        self._draw_signs(canvas, camera)
 
     def _paint_map(
         self, canvas: Canvas, camera: Camera, art: Artwork, zones: list[Thing], solids: list[Thing]
@@ -146,9 +152,11 @@ class Scenery:
             if thing.moves:
                 stops = [Vec2d(*thing.home[:2]) + stop for stop in thing.blueprint.path]
                 for a, b in pairwise(map(camera.to_screen, stops)):
-                    canvas.dashes(a, b, _ROCK)
+                    canvas.dashes(a, b, theme.ROCK)
+            elif 0 < thing.top < math.inf and not self._side_view:
+                _draw_block(canvas, thing, _outline(thing, camera), camera.zoom)
             elif thing.one_way or thing.top < math.inf:
-                self._draw_solid(canvas, thing, _outline(thing, camera), camera.zoom)
+                self._draw_solid(canvas, thing, _outline(thing, camera))
             else:
                 walls.append((_color_of(thing), _outline(thing, camera)))
         # Edges go first, so that where two walls meet, their fills hide the seam.
@@ -172,21 +180,6 @@ class Scenery:
             row = camera.to_screen((0, y))[1]
             canvas.surface.fill(theme.GRID if y % 5 else theme.GRID_BOLD, (0, row, _TILE, row >= 0))
 
-    def _draw_signs(self, canvas: Canvas, camera: Camera) -> None:
-        # Signs shrink with the world, or they would bury it when zoomed out.
-        lettering = Canvas(canvas.surface, min(camera.zoom / 52, canvas.scale * 1.3))
-        margin = canvas.rect.inflate(lettering.px(900), lettering.px(400))
-        for index in self._signs.within(*camera.region(margin)) if camera.zoom > 20 else ():
-            sign = self.world.level.signs[index]
-            (x, y), (title, *notes) = camera.to_screen(sign.at), sign.text.split("\n")[:6]
-            widest = lettering.px(880)
-            lettering.text(
-                title, (x, y), 24, mix(theme.TEXT, theme.SKY, 0.15), "bold", "center", widest
-            )
-            for line, note in enumerate(notes):
-                at = x, y + lettering.px(27 + 22 * line)
-                lettering.text(note, at, 17, theme.MUTED, anchor="center", width=widest)
-
     def _draw_zone(self, canvas: Canvas, camera: Camera, zone: Thing, faint: bool = False) -> None:
         known = next((tag for tag in _ZONE_COLORS if tag in zone.tags), None)
         color = _ZONE_COLORS[known] if known else _ICE if zone.friction < 1 else (170, 150, 230)
@@ -198,7 +191,7 @@ class Scenery:
             layer.blit(_stripes(), (0, 0), special_flags=pygame.BLEND_RGBA_MULT)
         canvas.surface.blit(layer, (0, 0))
         canvas.outline(points, mix(color, theme.MUTED, 0.4), 1)
-        if camera.zoom > 28:
+        if camera.zoom > 16:
             x, y = camera.to_screen((zone.position.x, zone.bounds.top))
             label = ", ".join(sorted(zone.tags))
             inside = zone.bounds.width * camera.zoom > canvas.measure(label, 14) + 8
@@ -207,7 +200,7 @@ class Scenery:
                 label, at, 14, mix(color, theme.TEXT, 0.6), anchor="center", width=canvas.px(100)
             )
 
-    def _draw_solid(self, canvas: Canvas, thing: Thing, points: list[Point], zoom: int) -> None:
+    def _draw_solid(self, canvas: Canvas, thing: Thing, points: list[Point]) -> None:
         color = _color_of(thing)
         edge = mix(color, theme.TEXT, 0.5)
         canvas.polygon(points, mix(color, theme.SKY, 0.4) if thing.one_way else color)
@@ -216,10 +209,6 @@ class Scenery:
                 canvas.line(a, b, edge, 2)
             elif thing.one_way and a[0] < b[0]:
                 canvas.dashes(a, b, edge, 1)
-        if 0 < thing.top < math.inf and not thing.moves and zoom > 28:
-            left, top, right, bottom = bounds_of(points)
-            middle = (left + right) / 2, (top + bottom) / 2
-            canvas.text(f"{thing.top:g}", middle, 14, theme.TEXT, anchor="center")
 
     def _draw_moving(
         self, canvas: Canvas, camera: Camera, thing: MovingThing, alpha: float
@@ -232,14 +221,16 @@ class Scenery:
         if self._artwork and self._artwork.draw_rider(canvas.surface, camera, thing, (x, y, angle)):
             canvas.outline(points, mix(_color_of(thing), theme.TEXT, 0.5), 1)
             return
-        self._draw_solid(canvas, thing, points, camera.zoom)
+        self._draw_solid(canvas, thing, points)
         if radius:  # A spoke shows it turning.
             rim = center[0] + radius * math.cos(angle), center[1] - radius * math.sin(angle)
             canvas.line(between(center, rim, 0.5), rim, theme.MUTED)
         drawn = bounds_of(thing.blueprint.points, thing.blueprint.radius)
         is_thick = drawn.height * camera.zoom > canvas.px(14)
         if thing.is_prop and is_thick and thing.reach * camera.zoom > canvas.px(24):
-            canvas.text(f"{thing.blueprint.mass:g} kg", center, 13, style="bold", anchor="center")
+            canvas.text(
+                f"{thing.blueprint.mass:g} kg", center, 13, (255, 255, 255), "bold", "center"
+            )
 
     def _draw_chevrons(self, canvas: Canvas, camera: Camera, belt: Thing, alpha: float) -> None:
         vx, vy = belt.conveyor[0], 0.0 if self._side_view else belt.conveyor[1]
@@ -268,18 +259,38 @@ class Scenery:
                         canvas.line(tip, tail, theme.WARNING)
 
 
+def _draw_block(canvas: Canvas, thing: Thing, foot: list[Point], zoom: int) -> None:
+    """From above, a low solid stands up as the figure does. Its side has a line each half metre."""
+    color, height = _color_of(thing), min(thing.top, _TALLEST_DRAWN)
+
+    def at(level: float, points: Sequence[Point]) -> list[Point]:
+        return [(x, y - level * RISE * zoom) for x, y in points]
+
+    for a, b in edges(foot):
+        if a[0] < b[0]:  # It faces the bottom of the screen.
+            canvas.polygon([a, b, *at(height, [b, a])], mix(color, theme.INK, 0.5))
+            for mark in range(math.ceil(height / 0.5)):
+                canvas.outline(at(0.5 * mark, [a, b]), mix(color, theme.TEXT, 0.15), 1)
+    canvas.polygon(at(height, foot), color)
+    canvas.outline(at(height, foot), mix(color, theme.TEXT, 0.5), 2)
+
+
 def _color_of(thing: Thing) -> Color:
     if thing.is_prop:
         return mix(_WOOD, (96, 92, 104), min(thing.blueprint.mass / 400, 1))
     if "hazard" in thing.tags:
         return _ZONE_COLORS["hazard"]
     if thing.friction < 1:
-        return mix(_ROCK, _ICE, 0.6)
+        return mix(theme.ROCK, _ICE, 0.6)
     if thing.moves:
         return 66, 128, 134
     if thing.top < math.inf:
-        return mix(theme.GRID_BOLD, _ROCK, min(0.3 + thing.top / 2, 1))
-    return _ROCK
+        return (
+            mix(theme.ROCK, (255, 255, 255), min(thing.top * 0.16, 0.4))
+            if thing.top
+            else theme.GRID_BOLD
+        )
+    return theme.ROCK
 
 
 def _faces_up(a: Point, b: Point) -> bool:
