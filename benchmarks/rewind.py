@@ -32,6 +32,7 @@ def ghost(
     session, waits, frames = Session(CHECKOUT, settings=settings, level_text=level), [], []
     with Window(session, steps) as window:
         window.frame(len(steps) * FRAME)
+        window.playback.mark_between(0, len(steps))
         window.playback.pause()
         for edit in range(21):
             edited_at = time.perf_counter()

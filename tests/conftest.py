@@ -25,6 +25,12 @@ def own_preferences(tmp_path_factory, request, monkeypatch):
     return folder
 
 
+@pytest.fixture(autouse=True)
+def no_editor(monkeypatch):
+    """Ctrl+E, pressed at random, must not open the developer's own editor."""
+    monkeypatch.setenv("VISUAL", "no-such-editor")
+
+
 @pytest.fixture(params=["kinematic", "dynamic"])
 def body(request):
     return request.param

@@ -157,7 +157,7 @@ def test_every_link_leads_somewhere(name):
 def test_no_key_has_two_jobs_and_the_manual_names_them_all(tmp_path, monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     with Window(Session(CHECKOUT)) as window:
-        shortcuts = [key for column in window.router.choices for c in column for key in c.keys]
+        shortcuts = [key for column in window.router.every_choice for c in column for key in c.keys]
         actions = {binding.key for binding in window.devices.bindings.values()}
     lesson_keys = {"j"}
     for lesson in lessons():
@@ -167,5 +167,6 @@ def test_no_key_has_two_jobs_and_the_manual_names_them_all(tmp_path, monkeypatch
     assert not {*shortcuts, *lesson_keys, "h", ",", "."} & {*actions, *FREE_KEYS}
     manual = (page("docs/controls.md") + page("docs/rewind.md")).lower()
     names = {"pagedown": "page down", "pageup": "page up", "return": "enter"}
+    names |= {"alt+return": "alt+enter", "ctrl++": "ctrl+="}
     for key in (names.get(key, key) for key in shortcuts):
         assert re.search(rf"(?<!\w){re.escape(key)}(?!\w)", manual), key

@@ -69,7 +69,7 @@ def draw_vectors(
 ) -> list[Label]:
     """Draw arrows and contacts, moved by `shift` to where the character is drawn between ticks.
 
-    The facing and level ground go without saying, unless the overlay `is_full`.
+    The facing and level ground's normal go without saying, unless the overlay `is_full`.
     """
     motor, labels = player.motor, []
     center = Vec2d(*camera.to_screen(motor.center + shift))
@@ -105,12 +105,13 @@ def draw_vectors(
         arrow("facing", start, motor.facing * 44, theme.TEXT, 2)
 
     ground = motor.ground if player.side_view else None
-    ground = ground if ground and (is_full or ground.angle > 0.5) else None
     for name, contact in (("ground", ground), ("wall", motor.wall), ("ceiling", motor.ceiling)):
         if contact:
             point = Vec2d(*camera.to_screen(contact.point + shift))
             normal = Vec2d(contact.normal.x, -contact.normal.y)
             canvas.circle(point, canvas.px(5), theme.WARNING)
+            if name == "ground" and contact.angle < 0.5 and not is_full:
+                continue
             # The normal is drawn arriving from inside the surface, clear of the character.
             tail = point - normal * canvas.px(34)
             canvas.arrow(tail, point - normal * canvas.px(5), theme.WARNING, 2)

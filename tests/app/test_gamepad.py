@@ -170,9 +170,10 @@ def test_tuning_works_from_the_pad_alone_while_the_stick_plays(player, tmp_path)
     assert config().walk.speed > 8 and player.motor.position.x < -3
     player.push(pad, "dpup", "dpup", "a")  # The whole hold is one step of undo.
     assert config().walk.speed == 6.7
-    player.push(pad, "dpup")
+    player.push(pad, "dpup", "a")  # Onto "more", which opens the other rows.
+    player.push(pad, *["dpdown"] * (len(player.screen.tuning.group_keys) - 6))
     assert player.screen.tuning.rows[-1].key == "walk.steering"  # It scrolled.
-    player.push(pad, "dpright", "rightstick", "dpdown", "dpright", "dpright", "a", "b")
+    player.push(pad, "dpright", "rightstick", "dpdown", "dpdown", "dpright", "dpright", "a", "b")
     saved = (tmp_path / "configs/characters/default-2.toml").read_text(encoding="utf-8")
     assert "speed = 6.7" in saved and "steering" not in saved and not player.screen.tuning.is_open
 
@@ -182,7 +183,7 @@ def test_the_monitor_shows_the_stick_and_recent_presses(player):
     player.choose(pad, "Pad monitor")
 
     def monitor():
-        area = next(rect for rect in player.screen.covered if rect.size == (380, 450))
+        area = player.screen.layout.panels["monitor"]
         return pygame.image.tobytes(pygame.display.get_surface().subsurface(area), "RGB")
 
     at_rest = monitor()

@@ -59,7 +59,7 @@ def test_a_new_parameter_appears_and_a_saved_value_that_hides_a_new_default_is_m
     )
     (tmp_path / "modules/wind.py").write_text(modifier_text(text.format(1.0)))
     player.until(lambda: hasattr(player.motor.module("wind"), "way"))
-    player.click(panel.buttons["<"].rect.center)
+    player.click(panel.buttons["modules"].rect.center)  # It opens on the one saved last.
     player.type_into(row(panel, "modules.wind.gust").entry, "3")
     player.click(row(panel, "modules.wind.way").button.rect.center)
     assert (
@@ -72,11 +72,17 @@ def test_a_new_parameter_appears_and_a_saved_value_that_hides_a_new_default_is_m
 
 
 def test_the_contenders_list_switches_modules_and_changes_priority(player, panel):
-    x, y = player.screen.contenders.rect.topleft
-    player.click((x + 79, y + 110))
-    player.click((x + 21, y + 113))
+    overlay = player.screen.contenders
+
+    def click(button):
+        player.point(overlay.rows["dash"].move(overlay.list_at).center)
+        player.click(overlay.buttons[button][0].move(overlay.list_at).center)
+
+    player.tap("y")  # Or it would fold away once it is off.
+    click("dash +1")
+    click("dash on")
     assert player.motor.contenders[0][:3] == ("dash", 41, "disabled")
-    player.click((x + 130, y + 113))
+    click("dash")
     assert panel.group == "modules.dash"
 
 
@@ -137,4 +143,4 @@ def test_saving_the_bundled_content_makes_a_workspace_and_leaves_the_bundle_alon
 def test_the_widgets_type_grows_with_the_window(player, panel):
     pygame.display.set_mode((1920, 1080))
     player.frames(2)
-    assert panel.buttons["Save"].font.get_point_size() == 21
+    assert panel.buttons["Save"].font.get_point_size() == 18  # From 14.

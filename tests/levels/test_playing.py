@@ -22,7 +22,7 @@ from support.rig import CHECKOUT, make_workspace
 
 ROOM = "........ ........ ........ ########"
 RED, GREEN, BLUE, PINK = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 0, 255)
-ZOOM = 52
+ZOOM = Camera().zoom
 
 
 @pytest.fixture(autouse=True)

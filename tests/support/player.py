@@ -36,6 +36,15 @@ class Player:
             self.key(name, down=False)
             self.frames(2)
 
+    def hold(self, name, frames):
+        self.key(name)
+        self.frames(frames)
+        self.key(name, down=False)
+
+    def resize(self, size):
+        pygame.display.set_mode(size, pygame.RESIZABLE)
+        self.frames(2)
+
     def plug(self, **model):
         pad = VirtualPad(**model)
         self.frames(1)

@@ -10,10 +10,11 @@ from pygame_gui.core import UIElement
 from pygame_gui.elements import UIButton, UITextEntryLine
 
 from sandbox.app.commands import Commands, complain
-from sandbox.app.panels import forecast, speed_curve, tuning_row
+from sandbox.app.panels import tuning_row
 from sandbox.app.panels.forecast import Forecast
 from sandbox.app.panels.speed_curve import SpeedCurve
 from sandbox.app.panels.tuning_groups import FIGURES_OF, split_keys
+from sandbox.app.panels.tuning_room import Room, share_room
 from sandbox.app.panels.tuning_row import Row, show, stepped
 from sandbox.files.problems import SandboxError
 from sandbox.overlay import theme
@@ -21,7 +22,7 @@ from sandbox.overlay.canvas import Canvas
 from sandbox.simulation.session import Session
 from sandbox.workspace.character import all_keys, check_setting
 
-_TAB, _BUTTONS, _HELP = 30, 36, 58  # Heights.
+_TAB, _BUTTONS = 30, 36  # Heights.
 
 
 class TuningPanel:
@@ -41,7 +42,7 @@ class TuningPanel:
         self._say = say
         self._forecast = feel
         self._is_group_chosen = False
-        self._extras: dict[str, pygame.Rect] = {}  # Places for the curve, the figures and help.
+        self._room = Room(*[pygame.Rect()] * 5)
         self._manager: pygame_gui.UIManager | None = None
         self._on_press: dict[UIElement, Callable[[], object]] = {}
         self._keys = all_keys(session.library)
@@ -229,11 +230,11 @@ class TuningPanel:
             row.draw_name(canvas, self.mark(row.key), row.key in self._session.character.edits)
         if self._hidden:
             self._draw_scroll_bar(canvas)
-        if area := self._extras.get("curve"):
+        if area := self._room.curve:
             self.curve.draw(canvas, area, self._forecast.feel)
-        if area := self._extras.get("figures"):
+        if area := self._room.figures:
             self._forecast.draw_figures(canvas, area, FIGURES_OF[self.group])
-        if area := self._extras.get("help"):
+        if area := self._room.help:
             self._draw_help(canvas, area)
         self._manager.update(dt)
         self._manager.draw_ui(canvas.surface)
@@ -292,29 +293,10 @@ class TuningPanel:
         )
 
     def _add_rows(self, canvas: Canvas, area: pygame.Rect) -> None:
-        """The rows come first. The curve, the help and the figures share what room is left."""
         assert self._manager
-        px, keys, y = canvas.px, self.group_keys, area.y
-        height, more = px(tuning_row.HEIGHT), px(_TAB) * self.has_more
-        spare, figures = (
-            area.height - more - height * min(len(keys), 2),
-            FIGURES_OF.get(self.group, ()),
-        )
-        sizes = dict.fromkeys(("curve", "help", "figures"), 0)
-        wishes = (
-            speed_curve.HEIGHT * (self.group == "walk"),
-            _HELP,
-            forecast.ROW * ((len(figures) + 1) // 2),
-        )
-        for name, wish in zip(sizes, wishes, strict=True):
-            sizes[name] = px(wish) if wish and px(wish) <= spare else 0
-            # After the curve, the main rows have their turn.
-            spare -= sizes[name] + height * max(min(len(keys), 5) - 2, 0) * (name == "curve")
-        self._extras = {
-            "curve": pygame.Rect(area.x, y + px(2), area.w, max(sizes["curve"] - px(6), 0))
-        }
-        self.curve.handles.shown, y = {}, y + sizes["curve"]
-        fitting = max((area.height - more - sum(sizes.values())) // height, 1)
+        px, keys, height = canvas.px, self.group_keys, canvas.px(tuning_row.HEIGHT)
+        self._room = room = share_room(area, px, self.group, len(keys), self.has_more)
+        self.curve.handles.shown, y, fitting = {}, room.rows.y, room.rows.height // height
         self._hidden = max(len(keys) - fitting, 0)
         self.rows = []
         for key in keys[min(self._scroll, self._hidden) :][:fitting]:
@@ -325,15 +307,8 @@ class TuningPanel:
             self._on_press[row.reset], y = partial(self.reset, key), y + height
             if row.button:
                 self._on_press[row.button] = partial(self.step, key, 1, is_new_edit=True)
-        if more:
-            label = "fewer" if self.shows_more else "more"
-            self._add_button(
-                label, pygame.Rect(area.x, y + px(3), area.w, px(24)), self.toggle_more
-            )
-        self._extras["figures"] = pygame.Rect(area.x, y + more + px(3), area.w, sizes["figures"])
-        self._extras["help"] = pygame.Rect(
-            area.x, area.bottom - sizes["help"] + px(3), area.w, sizes["help"]
-        )
+        if self.has_more:
+            self._add_button("fewer" if self.shows_more else "more", room.more, self.toggle_more)
 
     def _add_tabs(self, canvas: Canvas, area: pygame.Rect) -> int:
         """Add a tab for each of the motor's groups and one for modules. Return where they end."""
