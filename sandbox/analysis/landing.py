@@ -110,11 +110,12 @@ def _under(platforms: list[_Platform], at: float, height: float) -> _Platform | 
 
 def _miss(arc: list[tuple[float, float]], platform: _Platform) -> Landing | None:
     top = max(height for _, height in arc)
-    if top < platform.height:
+    if top < platform.height - _STEP:
         return Landing("too low", platform.height - top)
+    level = min(platform.height, top)  # One who runs off an edge is level with the far side.
     for (a, high), (b, low) in pairwise(arc):
-        if high >= platform.height > low:  # Here it comes down through the platform's level.
-            at = a + (b - a) * (high - platform.height) / (high - low)
+        if high >= level > low:  # Here it comes down through the platform's level.
+            at = a + (b - a) * (high - level) / (high - low)
             if at > platform.far:
                 return Landing("too far", at - platform.far)
             return Landing("short", platform.near - at) if at < platform.near + 0.2 else None

@@ -61,7 +61,8 @@ class Trail:
             if len(line) > 1:
                 pygame.draw.lines(canvas.surface, colors[mode], False, line, canvas.px(2))
                 labels.append(Label(mode, line[len(line) // 2], Vec2d(0, 1), colors[mode]))
-        return [label for label in labels if label.text != WALK][:-4:-1]
+        latest = {label.text: label for label in labels if label.text != WALK}
+        return [*latest.values()][:-4:-1]
 
 
 def draw_vectors(

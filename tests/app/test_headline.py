@@ -59,6 +59,14 @@ def test_the_miss_and_its_ghost_stay_framed_and_the_ghost_says_what_came_of_it(p
     assert is_framed(player, [*playback.stretch.run.life, *ghost.life])
 
 
+def test_running_off_an_edge_falls_short_and_is_not_too_low(player):
+    player.session.act(Act("place", (59.0, 0.0)))
+    player.frames(5)
+    player.hold("right", 70)
+    player.tap("return")
+    assert settle(player).outcome.endswith("m short")
+
+
 def test_dragging_the_arc_puts_it_under_the_pointer_and_is_one_undo(player):
     miss(player)
     player.tap("return", "tab")
