@@ -15,7 +15,7 @@ class Crouch(Modifier):
         standing = motor.config.body.height
         # In water or on a ladder, down already means "go down".
         on_foot = motor.category in (LocomotionCategory.GROUNDED, LocomotionCategory.AIRBORNE)
-        down = motor.view == View.SIDE and motor.grounded and motor.input.move.y < -0.5
+        down = motor.view == View.SIDE and motor.grounded and motor.stick.y < -0.5
         wanted = motor.input.held("crouch") or (on_foot and down)
         self.crouching = wanted or (self.crouching and not motor.fits(height=standing))
         if self.crouching:

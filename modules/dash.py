@@ -49,7 +49,7 @@ class Dash(MovementModule):
 
     def enter(self, motor: Motor) -> None:
         motor.input.consume("dash")
-        stick = motor.input.move if motor.view == View.SIDE else motor.wish
+        stick = motor.stick if motor.view == View.SIDE else motor.wish
         self.direction = stick.normalized() or motor.facing
         self.charged = False
         self.burst.start(self.duration)
@@ -63,7 +63,7 @@ class Dash(MovementModule):
         if motor.view == View.SIDE and motor.grounded and self.direction.y <= 0:
             self.category, motor.planar_velocity = LocomotionCategory.GROUNDED, velocity
         else:
-            self.category, motor.velocity = LocomotionCategory.FLYING, velocity
+            self.category, motor.velocity = LocomotionCategory.FLYING, motor.to_world(velocity)
 
     def exit(self, motor: Motor) -> None:
         self.resting.start(self.cooldown)

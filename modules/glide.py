@@ -1,6 +1,6 @@
 from itertools import pairwise
 
-from sandbox import Binding, Decline, LocomotionCategory, Motor, MovementModule, Pen, Vec2d, param
+from sandbox import Binding, Decline, LocomotionCategory, Motor, MovementModule, Pen, param
 
 
 class Glide(MovementModule):
@@ -35,7 +35,7 @@ class Glide(MovementModule):
 
     def draw(self, motor: Motor, pen: Pen) -> None:
         if self.active:
-            hands = motor.center + pen.rise + Vec2d(0, motor.height / 2)
-            canopy = [hands + Vec2d(0, 0.9).rotated_degrees(turn) for turn in range(-60, 61, 30)]
+            hands = motor.center + pen.rise + motor.up * motor.height / 2
+            canopy = [hands + motor.up.rotated_degrees(turn) * 0.9 for turn in range(-60, 61, 30)]
             for a, b in pairwise([hands, *canopy, hands]):
                 pen.line(a, b)

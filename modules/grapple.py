@@ -6,7 +6,6 @@ from sandbox import (
     Motor,
     MovementModule,
     Pen,
-    Vec2d,
     param,
 )
 
@@ -44,7 +43,7 @@ class Grapple(MovementModule):
 
     def target(self, motor: Motor) -> Anchor | None:
         hook = motor.nearest("hook", self.reach)
-        aim = hook.position - motor.center if hook else Vec2d(motor.facing.x, 1.5)
+        aim = hook.position - motor.center if hook else motor.to_world((motor.facing.x, 1.5))
         hit = motor.raycast(motor.center, aim, aim.length if hook else self.reach)
         if hook and (hit is None or hit.thing is hook):
             return hook.anchor(hook.position)
@@ -56,7 +55,7 @@ class Grapple(MovementModule):
 
     def tick(self, motor: Motor, dt: float) -> None:
         if self.anchor:
-            reeled = self.length - motor.input.move.y * self.reel_speed * dt
+            reeled = self.length - motor.stick.y * self.reel_speed * dt
             self.length = min(max(reeled, min(self.length, 1.5)), max(self.length, self.reach))
             if motor.grounded:
                 motor.walk(dt)
@@ -66,7 +65,7 @@ class Grapple(MovementModule):
                 self.length = min(self.length, taut)
                 motor.planar_velocity += motor.wish * self.pump * dt
                 motor.facing = motor.wish
-                motor.pose(angle=(self.anchor - motor.center).angle_degrees - 90)
+                motor.pose(angle=motor.to_body(self.anchor - motor.center).angle_degrees - 90)
             motor.tether(self.anchor, self.length)
 
     def exit(self, motor: Motor) -> None:

@@ -35,5 +35,5 @@ class GroundPound(MovementModule):
             self.recovering.start(self.recovery)
             motor.rumble(0.8, 0.12)
         dropping = not (self.landed or self.winding.running)
-        motor.velocity = 0, -self.speed if dropping else 0
+        motor.velocity = motor.up * (-self.speed if dropping else 0)
         motor.pose(angle=-360 * self.winding.progress * motor.facing.x)

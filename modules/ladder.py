@@ -1,6 +1,6 @@
 import math
 
-from sandbox import Decline, LocomotionCategory, Motor, MovementModule, Thing, Timer, Vec2d, param
+from sandbox import Decline, LocomotionCategory, Motor, MovementModule, Thing, Timer, param
 
 
 class Ladder(MovementModule):
@@ -24,10 +24,10 @@ class Ladder(MovementModule):
             return Decline("just let go")
         if self.active and not motor.grounded:
             return True
-        stick = motor.input.move.y
-        if stick > 0.5 and motor.position.y < ladder.bounds.top - 0.05:
+        stick = motor.stick.y
+        if stick > 0.5 and self.rest_of(motor, ladder) > 0.05:
             return True
-        below = motor.zone("ladder", at=motor.position - (0, 0.1))
+        below = motor.zone("ladder", at=motor.position - motor.up * 0.1)
         if stick >= -0.5:
             return Decline("press up or down")
         way_down = not motor.grounded or (below and self.gap(motor, below, stick) is not None)
@@ -43,8 +43,8 @@ class Ladder(MovementModule):
             motor.launch(self.jump_speed, shaped=True)
             self.let_go.start(0.3)
             return
-        climb, above = motor.input.move.y * self.speed, ladder.bounds.top - motor.position.y
-        if climb < 0 and motor.zone("ladder", at=motor.position - (0, 0.1)):
+        climb, above = motor.stick.y * self.speed, self.rest_of(motor, ladder)
+        if climb < 0 and motor.zone("ladder", at=motor.position - motor.up * 0.1):
             motor.ignore("one_way")
         motor.planar_velocity = motor.wish * self.side_speed
         if abs(motor.wish.x) < 0.5 and climb and (aside := self.gap(motor, ladder, climb)):
@@ -54,13 +54,17 @@ class Ladder(MovementModule):
 
     def gap(self, motor: Motor, ladder: Thing, climb: float) -> float | None:
         """How far to one side there is room to climb on, as through a hole; None if nowhere."""
-        ahead = motor.position + Vec2d(0, math.copysign(motor.config.body.width / 2, climb))
-        places = [ahead.x, *(ladder.bounds.left + ladder.bounds.width * n / 20 for n in range(21))]
-        places.sort(key=lambda x: abs(x - ahead.x))
-        return next((x - ahead.x for x in places if motor.fits(at=(x, ahead.y))), None)
+        (own, y), box = motor.to_body(motor.position), motor.box_of(ladder)
+        y += math.copysign(motor.config.body.width / 2, climb)
+        places = [own, *(box.left + box.width * n / 20 for n in range(21))]
+        places.sort(key=lambda x: abs(x - own))
+        return next((x - own for x in places if motor.fits(at=motor.to_world((x, y)))), None)
+
+    def rest_of(self, motor: Motor, ladder: Thing) -> float:
+        return motor.box_of(ladder).top - motor.position.dot(motor.up)
 
     def ladder(self, motor: Motor) -> Thing | None:
-        if not motor.zone("ladder") and not (self.active or motor.input.move.y < 0):
+        if not motor.zone("ladder") and not (self.active or motor.stick.y < 0):
             return None
-        feet = motor.position - (0, 0.05)
+        feet = motor.position - motor.up * 0.05
         return motor.zone("ladder", at=motor.center) or motor.zone("ladder", at=feet)

@@ -1,4 +1,4 @@
-from sandbox import Anchor, Decline, LocomotionCategory, Motor, MovementModule, Timer, Vec2d, param
+from sandbox import Anchor, Decline, LocomotionCategory, Motor, MovementModule, Timer, param
 
 
 class LedgeGrab(MovementModule):
@@ -24,19 +24,23 @@ class LedgeGrab(MovementModule):
         if self.active:
             near = self.edge and self.edge.get_distance(motor.center) < motor.height
             return bool(near) or Decline("ledge is gone")
-        if motor.vertical_speed > 0 or motor.input.move.y < -0.5:
+        if motor.vertical_speed > 0 or motor.stick.y < -0.5:
             return Decline("not reaching")
         return bool(self.find_edge(motor)) or Decline("no ledge in reach")
 
     def find_edge(self, motor: Motor) -> Anchor | None:
-        if not (wall := motor.wall) or wall.angle < 80 or motor.wish.dot(wall.normal) >= 0:
+        if not (wall := motor.wall) or wall.angle < 80:
             return None
-        above = Vec2d(wall.point.x, motor.position.y + motor.height + self.reach / 4)
-        top = motor.raycast(above - wall.normal * 0.1, (0, -1), self.reach)
-        if not (top and top.thing and top.point.y < above.y and top.angle < 30):
+        up, out = motor.up, motor.to_body(wall.normal)
+        if motor.wish.dot(out) >= 0:
             return None
-        landing = top.point + Vec2d(-wall.normal.x * motor.config.body.width / 2, 0.25)
-        room = motor.fits(at=landing) and motor.fits(at=motor.position - (0, self.reach))
+        hands = motor.position.dot(up) + motor.height + self.reach / 4
+        above = motor.to_world((motor.to_body(wall.point).x, hands))
+        top = motor.raycast(above - wall.normal * 0.1, -up, self.reach)
+        if not (top and top.thing and top.point.dot(up) < hands - 1e-9 and top.angle < 30):
+            return None
+        landing = top.point + motor.to_world((-out.x * motor.config.body.width / 2, 0.25))
+        room = motor.fits(at=landing) and motor.fits(at=motor.position - up * self.reach)
         return top.thing.anchor(top.point) if room else None
 
     def enter(self, motor: Motor) -> None:
@@ -47,14 +51,16 @@ class LedgeGrab(MovementModule):
     def tick(self, motor: Motor, dt: float) -> None:
         if not self.edge:
             return
-        self.climbing = self.climbing or motor.input.move.y > 0.5
-        rise = self.edge.y + (0.02 if self.climbing else -motor.height) - motor.position.y
+        self.climbing = self.climbing or motor.stick.y > 0.5
+        edge, feet = motor.to_body(self.edge.position), motor.to_body(motor.position)
+        rise = edge.y + (0.02 if self.climbing else -motor.height) - feet.y
         # Once over the edge, the last of the climb is a step down onto it.
-        over = self.climbing and (self.edge.x - motor.position.x) * motor.facing.x < 0.1
+        over = self.climbing and (edge.x - feet.x) * motor.facing.x < 0.1
         lift = -1 if over else min(max(rise / dt, -self.climb_speed), self.climb_speed)
-        motor.velocity = self.edge.velocity + Vec2d(motor.facing.x * self.climb_speed / 2, lift)
+        pull = motor.to_world((motor.facing.x * self.climb_speed / 2, lift))
+        motor.velocity = self.edge.velocity + pull
         if motor.input.buffered("jump", motor.config.jump.buffer_time):
             motor.launch(self.jump_speed, shaped=True)
             self.let_go.start(0.25)
-        elif motor.input.move.y < -0.5 or motor.wish.dot(motor.facing) < -0.5:
+        elif motor.stick.y < -0.5 or motor.wish.dot(motor.facing) < -0.5:
             self.let_go.start(0.25)

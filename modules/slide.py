@@ -26,13 +26,13 @@ class Slide(MovementModule):
         slope = self.slope(motor)
         if slope is None or motor.vertical_speed > 0:  # A coyote jump has just left it.
             return
-        downhill = slope.normal.perpendicular() * (-1 if slope.normal.x > 0 else 1)
+        downhill = slope.normal.perpendicular() * (-1 if motor.to_body(slope.normal).x > 0 else 1)
         speed = max((motor.velocity - slope.velocity).dot(downhill), 0)
         speed = min(speed / (1 + self.drag * slope.friction * dt), self.max_speed)
         # Gravity is the motor's job: it speeds the slide up by its share along the slope.
         motor.velocity = slope.velocity + downhill * speed
-        motor.facing = downhill
-        motor.pose(angle=slope.angle * (0.35 if downhill.x > 0 else -0.35))
+        motor.facing = motor.to_body(downhill)
+        motor.pose(angle=slope.angle * 0.35 * motor.facing.x)
         motor.watch("slope", round(slope.angle, 1))
 
     def slope(self, motor: Motor) -> Contact | None:

@@ -32,7 +32,7 @@ class Swim(MovementModule):
         self.leapt = False
 
     def tick(self, motor: Motor, dt: float) -> None:
-        depth, stroke = self.depth(motor), motor.input.move
+        depth, stroke = self.depth(motor), motor.stick
         if depth < 2.5 * self.draught and motor.input.buffered(
             "jump", motor.config.jump.buffer_time
         ):
@@ -47,7 +47,8 @@ class Swim(MovementModule):
             swum = Vec2d(motor.wish.x, climb if climb < 0 else climb * max(under, 0))
             target = swum / max(swum.length, 1) * self.speed
             target += (0, under * self.buoyancy / self.drag * (1 + min(climb, 0)))
-        motor.velocity = motor.velocity.interpolate_to(target, 1 - math.exp(-self.drag * dt))
+        share = 1 - math.exp(-self.drag * dt)
+        motor.velocity = motor.velocity.interpolate_to(motor.to_world(target), share)
         motor.facing = motor.wish
         motor.refill_jumps()
 
@@ -55,19 +56,21 @@ class Swim(MovementModule):
         if not motor.zone("water"):
             return None
         # Once afloat, a bob that lifts the waist clear is still swimming.
-        bob = Vec2d(0, 2 * self.draught if self.active and not motor.grounded else 0)
+        bob = motor.up * (2 * self.draught if self.active and not motor.grounded else 0)
         waist = self.waist(motor)
         return motor.zone("water", at=waist) or motor.zone("water", at=waist - bob)
 
     def waist(self, motor: Motor) -> Vec2d:
         """The centre when standing, so that crouching in a puddle is not swimming."""
-        return motor.position + Vec2d(0, motor.config.body.height / 2 * (motor.view == View.SIDE))
+        return motor.position + motor.up * (
+            motor.config.body.height / 2 * (motor.view == View.SIDE)
+        )
 
     def depth(self, motor: Motor) -> float:
         """How far the waist is below the surface, through any zones that are stacked."""
-        water, (x, waist) = self.water(motor), self.waist(motor)
+        water, (x, waist) = self.water(motor), motor.to_body(self.waist(motor))
         surface = waist
         while water and motor.view == View.SIDE:
-            surface = water.bounds.top
-            water = motor.zone("water", at=(x, surface + 0.01))
+            surface = motor.box_of(water).top
+            water = motor.zone("water", at=motor.to_world((x, surface + 0.01)))
         return surface - waist

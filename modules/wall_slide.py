@@ -27,7 +27,8 @@ class WallSlide(MovementModule):
         elif motor.vertical_speed > 0:
             self.coyote.stop()
         if not (motor.grounded or self.kicking.running) and (wall := self.wall(motor)):
-            self.away, self.wall_velocity = Vec2d(wall.normal.x, 0).normalized(), wall.velocity
+            self.away = Vec2d(motor.to_body(wall.normal).x, 0).normalized()
+            self.wall_velocity = motor.to_body(wall.velocity)
             self.grace.start(jump.coyote_time + dt)  # A press just after leaving it still kicks.
         self.wants_kick = self.grace.running and motor.input.buffered("jump", jump.buffer_time)
         # A press just before landing is an early jump. It waits for as long as the buffer keeps it.
@@ -41,7 +42,7 @@ class WallSlide(MovementModule):
             return True
         if not (wall := self.wall(motor)):
             return Decline("no wall")
-        if motor.wish.dot(wall.normal) >= 0:
+        if motor.to_world(motor.wish).dot(wall.normal) >= 0:
             return Decline("not pushing")
         return motor.vertical_speed <= 0 or Decline("still rising")
 
@@ -61,11 +62,11 @@ class WallSlide(MovementModule):
     def wall(self, motor: Motor) -> Contact | None:
         wall = motor.wall
         # The edge of a ledge just walked off is beside the feet, and a late jump there is no kick.
-        beside = wall and wall.point.y > motor.position.y + motor.height / 3
+        beside = wall and (wall.point - motor.position).dot(motor.up) > motor.height / 3
         return wall if wall and beside and 80 < wall.angle < 100 else None
 
     def about_to_land(self, motor: Motor) -> bool:
         fall, seconds = motor.config.fall, motor.config.jump.buffer_time
         gain = 0 if self.active else fall.gravity * fall.multiplier * seconds / 2
         drop = (gain - motor.vertical_speed) * seconds
-        return drop > 0 and motor.raycast(motor.position, (0, -1), drop) is not None
+        return drop > 0 and motor.raycast(motor.position, -motor.up, drop) is not None

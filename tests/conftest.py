@@ -1,9 +1,10 @@
 import os
-from itertools import count
+from functools import partial
+from itertools import count, product
 
 import pytest
 
-from support.rig import Rig
+from support.rig import Rig, TurnedRig
 
 # The tests' pads are virtual. Windows' own drivers would add whatever is plugged in, and under
 # Wine they crash when SDL is started and stopped hundreds of times.
@@ -41,8 +42,9 @@ def rig(tmp_path):
     """Build a level from its things and start playing it."""
     numbers = count()
 
-    def build(*things, body="kinematic", **options):
-        return Rig(tmp_path / str(next(numbers)), things, body=body, **options)
+    def build(*things, body="kinematic", degrees=0, **options):
+        kind = partial(TurnedRig, degrees=degrees) if degrees else Rig
+        return kind(tmp_path / str(next(numbers)), things, body=body, **options)
 
     return build
 
@@ -51,3 +53,26 @@ def rig(tmp_path):
 def stage(request, rig, body):
     """The same, on both bodies and both ways round."""
     return lambda *things, **options: rig(*things, body=body, side=request.param, **options)
+
+
+# Each is a body, 1 or -1 for a mirror, and the degrees by which everything is turned.
+WAYS = [("kinematic", 1, 0), ("dynamic", -1, 0), ("kinematic", -1, 90), ("dynamic", 1, 180)]
+WAYS += [("kinematic", 1, 37)]
+EVERY_WAY = list(product(("kinematic", "dynamic"), (1, -1), (0, 90, 180, 37)))
+
+
+def pytest_addoption(parser):
+    parser.addoption("--every-way", action="store_true", help="each body, mirror and turn")
+
+
+def pytest_generate_tests(metafunc):
+    if "way" in metafunc.fixturenames:
+        ways = EVERY_WAY if metafunc.config.getoption("every_way") else WAYS
+        metafunc.parametrize("way", ways, ids=lambda way: "{} {:+} {}°".format(*way))
+
+
+@pytest.fixture
+def any_way_up(rig, way):
+    """A `stage` that is turned as well."""
+    body, side, degrees = way
+    return lambda *things, **more: rig(*things, body=body, side=side, degrees=degrees, **more)

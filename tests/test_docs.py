@@ -62,7 +62,7 @@ def test_the_example_files_load(tmp_path):
     assert min(row.things["lamp"][0] for row in swing) < 1.5
     sim = Simulation.load(tmp_path, level="l.toml", character="c.toml")
     assert sim.players[0].module("skid").minimum_speed == 4 and not sim.warnings
-    assert len(parse_script(blocks("docs/files.md", "text")[0], ["jump", "sprint"])) == 112
+    assert len(parse_script(blocks("docs/files.md", "text")[0], ["jump", "sprint"])) == 117
 
 
 DECLARED = CORE_KEYS | {f"pad.{key}": declared for key, declared in PAD_KEYS.items()}
@@ -86,7 +86,7 @@ def test_every_public_name_is_in_the_manual():
     members = [
         name
         for cls in (Motor, Simulation, EmbeddedMotor, Rehearsal)
-        for name in vars(cls)
+        for name in dir(cls)
         if name[0] != "_"
     ]
     assert [name for name in (*sandbox.__all__, *members) if f"`{name}" not in manual] == []

@@ -46,6 +46,7 @@ class Ghost(Run):
     differs_at: int | None = None  # An index into both.
     why: str = ""  # The first difference.
     outcome: str = ""  # What came of it.
+    stays_upright: bool = True  # If not, "short" and "too low" would mean nothing.
 
 
 class GhostRunner:
@@ -70,7 +71,7 @@ class GhostRunner:
                 self._compare(player, frame, index, ghost)
             yield
         if ghost.differs_at is None:
-            ghost.outcome = what_came_of(stretch.run, player.motor)
+            ghost.outcome = what_came_of(stretch.run, player.motor if ghost.stays_upright else None)
             return
         # A longer jump is still in the air when the stretch ends, and its landing is the point.
         is_late = stretch.run.first("goal") and not ghost.first("goal")
@@ -80,7 +81,8 @@ class GhostRunner:
             stage.step(stretch.frames[-1].commands)
             _note(ghost, player)
             yield
-        ghost.outcome = compare(stretch.run, ghost, player.motor, self._rate)
+        motor = player.motor if ghost.stays_upright else None
+        ghost.outcome = compare(stretch.run, ghost, motor, self._rate)
 
     def _repeat(self, stage: Stage, frame: Frame) -> None:
         for act in frame.acts:
@@ -113,3 +115,4 @@ class GhostRunner:
 
 def _note(ghost: Ghost, player: Player) -> None:
     ghost.add(player.outcome(), player.motor.grounded, player.motor.events)
+    ghost.stays_upright &= player.motor.up.y > 0.7

@@ -8,10 +8,10 @@ from sandbox.motor.motor import Motor
 _NOTICEABLE = 0.05  # m
 
 
-def what_came_of(played: Run, motor: Motor) -> str:
-    """Describe a run by itself, if there is anything to say."""
+def what_came_of(played: Run, motor: Motor | None) -> str:
+    """Describe a run by itself. With no `motor` to feel the level, its landing is left out."""
     flights = played.flights()
-    landing = judge(played, flights[-1], motor) if flights else None
+    landing = judge(played, flights[-1], motor) if flights and motor else None
     if played.first("goal"):
         return "Reaches the goal"
     if landing and (landing.missed or (landing.margin is not None and not played.first("die"))):
@@ -19,10 +19,10 @@ def what_came_of(played: Run, motor: Motor) -> str:
     return "Dies" if played.first("die") else ""
 
 
-def compare(played: Run, ghost: Run, motor: Motor, rate: int) -> str:
+def compare(played: Run, ghost: Run, motor: Motor | None, rate: int) -> str:
     return _capital(
         _goal(played.first("goal"), ghost.first("goal"), rate)
-        or _flight(played, ghost, motor)
+        or (motor and _flight(played, ghost, motor))
         or _death(played, ghost)
         or _place(played, ghost)
     )

@@ -162,7 +162,7 @@ class Choices:
         ]
 
     def _show(self) -> list[Choice]:
-        screen, panel = self._screen, self._screen.contenders
+        screen, panel, camera = self._screen, self._screen.contenders, self._screen.scene.camera
 
         def toggle(name: str) -> None:
             setattr(screen, name, not getattr(screen, name))
@@ -181,6 +181,12 @@ class Choices:
             Choice("Every module", show_all, ("y", ";"), value=lambda: panel.is_full),
             Choice(
                 "Plots", partial(toggle, "plots_on"), ("p", "f8"), value=lambda: screen.plots_on
+            ),
+            Choice(
+                "Camera turns",
+                lambda: setattr(camera, "turns", not camera.turns),
+                value=lambda: camera.turns,
+                applies=lambda: camera.turns or screen.scene.has_seen_a_turn,
             ),
             Choice(
                 "Pad monitor",

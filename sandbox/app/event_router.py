@@ -45,7 +45,7 @@ class EventRouter:
         self._screen = screen
         self._playback = playback
         self._scrubbing_by: str | None = None  # A key's place, or a pad's control.
-        self.mouse = StageMouse(screen, playback, commands, devices)
+        self.mouse = StageMouse(session, screen, playback, commands, devices)
         self.every_choice = Choices(session, devices, commands, screen, playback).columns(
             self.mouse.zoom, self._open_controls, self.ask_to_quit
         )

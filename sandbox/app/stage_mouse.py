@@ -9,6 +9,7 @@ from sandbox.app.input.devices import Devices
 from sandbox.app.input.pads import shape_stick
 from sandbox.app.playback import Playback
 from sandbox.app.screen import Screen
+from sandbox.simulation.session import Session
 
 _CLICK = 5  # Pixels. A press that travels further is a drag.
 _PAN_SPEED = 700  # Pixels a second.
@@ -16,8 +17,14 @@ _PAN_SPEED = 700  # Pixels a second.
 
 class StageMouse:
     def __init__(
-        self, screen: Screen, playback: Playback, commands: Commands, devices: Devices
+        self,
+        session: Session,
+        screen: Screen,
+        playback: Playback,
+        commands: Commands,
+        devices: Devices,
     ) -> None:
+        self._session = session
         self._screen = screen
         self._camera = screen.scene.camera
         self._playback = playback
@@ -31,9 +38,11 @@ class StageMouse:
     def handle(self, event: pygame.Event) -> bool:
         if event.type == pygame.MOUSEWHEEL:
             self.zoom(event.y, self._devices.pointer)
-        elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+        elif event.type == pygame.MOUSEBUTTONDOWN:
             if not self._screen.layout.stage.collidepoint(event.pos):
                 return False
+            if self._is_an_action(event.button) or event.button != pygame.BUTTON_LEFT:
+                return True
             if self._playback.paused:  # It may be the start of a pan.
                 self._pressed_at = self._last = event.pos
                 self._is_panning = False
@@ -51,6 +60,12 @@ class StageMouse:
         else:
             return False
         return True
+
+    def _is_an_action(self, button: int) -> bool:
+        """A module's mouse binding wins over teleporting, for as long as it takes part."""
+        modules = self._session.stage.players[0].modules.values()
+        wanted = {action for each in modules if each.takes_part for action in each.cls.actions}
+        return not self._playback.paused and self._devices.click(button, wanted)
 
     def _teleport(self, pixel: tuple[int, int]) -> None:
         self._commands.teleport(self._camera.to_world(pixel))

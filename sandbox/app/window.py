@@ -3,6 +3,7 @@
 import sys
 import time
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import IO, Self, TextIO
@@ -176,8 +177,18 @@ class Window:
         return step
 
     def _commands(self) -> list[Command]:
-        aim = self.screen.scene.aim_at(self.devices.pointer)
-        return [self.devices.command(player, aim) for player in range(len(self.session.lineup))]
+        scene, pixel = self.screen.scene, self.devices.pointer
+        mouse = scene.aim_at(pixel), pixel and scene.camera.to_world(pixel)
+        commands = (
+            self.devices.command(player, *mouse) for player in range(len(self.session.lineup))
+        )
+        if not (turn := scene.camera.angle):
+            return list(commands)
+        # The sticks point on screen, and the screen has turned. The mouse is in the world already.
+        return [
+            replace(c, move=c.move.rotated(turn), aim=c.aim.rotated(turn * (c.aim != mouse[0])))
+            for c in commands
+        ]
 
     def watch(self, folder: Path) -> None:
         self._watcher.add(folder)

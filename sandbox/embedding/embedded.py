@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -141,6 +142,8 @@ class EmbeddedMotor:
             self._reporter.report(self.problems, self.warnings)
         if names := command.held | command.pressed | command.values.keys():
             self._unknown_actions |= dict.fromkeys(sorted(names - self.actions.keys()))
+        if command.pointer is not None:
+            command = replace(command, pointer=self._units.to_metres(command.pointer))
         self._take_kick()
         self._tick, self._stepped_for = tick([self._player], [command]), 0.0
         next(self._tick)

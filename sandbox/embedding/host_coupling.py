@@ -9,8 +9,8 @@ from sandbox.embedding.host_things import HostThing, MovingHostThing
 from sandbox.files.problems import SandboxError
 from sandbox.levels.model import Point
 from sandbox.physics.character_body import CharacterBody, capsule_core, handle_characters
-from sandbox.physics.coupling import PropCoupling, is_rammed, push_force
-from sandbox.physics.proxy import Build, ProxyBody, StepResult
+from sandbox.physics.coupling import PropCoupling, hold_force, is_rammed, push_force
+from sandbox.physics.proxy import Build, Drive, ProxyBody, StepResult
 from sandbox.physics.things import Thing, ThingId
 from sandbox.physics.units import Units
 from sandbox.physics.world import World
@@ -110,6 +110,17 @@ class HostCoupling(PropCoupling):
                 prop.activate()
                 self._pushes.append((prop, force, prop.world_to_local(at)))
 
+    def drive(self, drive: Drive) -> None:
+        if not (prop := self._body_of(drive.prop)):
+            return
+        prop.activate()
+        if drive.kind == "shove":
+            prop.velocity += self._units.to_space(drive.vector)
+        else:
+            dt, prop.angular_velocity = self._world.clock.dt, 0.0
+            force = hold_force(prop, drive.vector, self._space.gravity, dt, self._units)
+            self._pushes.append((prop, force, prop.center_of_gravity))
+
     def _move(self, body: pymunk.Body, dt: float) -> None:
         """Pymunk calls this early in each step. The body goes where the sweep has found room."""
         if self._way:
@@ -124,7 +135,8 @@ class HostCoupling(PropCoupling):
         """An assisted body has had the motor's gravity already, and the air does not slow it."""
         proxy = self._character.proxy
         damping = 1.0 if proxy.build.assisted else damping
-        pymunk.Body.update_velocity(body, gravity * proxy.weight, damping, dt)
+        felt = self._units.turned(proxy.up.to_world(self._units.turned(gravity)))
+        pymunk.Body.update_velocity(body, felt * proxy.weight, damping, dt)
 
     def result(self, player: int) -> StepResult | None:
         if not self._progress and self._character.proxy.build.assisted:

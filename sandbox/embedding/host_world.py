@@ -13,7 +13,7 @@ import pymunk
 from sandbox.embedding.host_coupling import HostCoupling
 from sandbox.embedding.host_things import HostThing, MovingHostThing
 from sandbox.embedding.outlines import blueprint_of, traits_of
-from sandbox.levels.model import Bounds, View
+from sandbox.levels.model import Blueprint, Bounds, Point, View
 from sandbox.physics.clock import Clock
 from sandbox.physics.coupling import is_character
 from sandbox.physics.things import MovingThing, Thing, ThingId
@@ -64,6 +64,12 @@ class HostWorld(World):
 
     def find(self, id: ThingId) -> Thing | None:
         return next((thing for thing in self.known.values() if thing.id == id), None)
+
+    def remove(self, thing: Thing, ticks: int | None) -> None:
+        raise RuntimeError("remove does not work in a game's own space; emit an event for the game")
+
+    def spawn_prop(self, blueprint: Blueprint, velocity: Point, ticks: int | None) -> Thing:
+        raise RuntimeError("spawn does not work in a game's own space; emit an event for the game")
 
     def _within(self, left: float, bottom: float, right: float, top: float) -> list[HostThing]:
         (x1, y1), (x2, y2) = self.units.to_space((left, bottom)), self.units.to_space((right, top))

@@ -6,6 +6,7 @@ from collections.abc import Hashable
 import pymunk
 from pymunk import Vec2d
 
+from sandbox.levels.frozen import FrozenDict
 from sandbox.levels.model import Blueprint, Kind
 from sandbox.levels.polygons import SMALLEST_FEATURE, Outline, corners, signed_area
 from sandbox.motor.numbers import finite, not_negative
@@ -13,7 +14,7 @@ from sandbox.physics.units import Units
 
 _ROUND_FROM = 0.02  # m. A smaller radius is bevelled.
 _ARC_STEP = math.radians(22.5)
-_EXTRAS = ("tags", "name", "ground_friction", "top")  # What a game may add to a shape.
+_EXTRAS = ("values", "tags", "name", "ground_friction", "top")  # What a game may add to a shape.
 
 
 def traits_of(shape: pymunk.Shape) -> Hashable:
@@ -41,6 +42,7 @@ def blueprint_of(shape: pymunk.Shape, units: Units) -> Blueprint:
         conveyor=(conveyor.x, conveyor.y),
         top=not_negative(getattr(shape, "top", math.inf), "top") / units.per_metre,
         mass=shape.body.mass,
+        values=FrozenDict(getattr(shape, "values", {})),
     )
 
 

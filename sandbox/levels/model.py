@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Literal, NamedTuple
 
 from sandbox.levels.art import Art
+from sandbox.levels.frozen import NO_VALUES, FrozenDict
 
 Point = tuple[float, float]
 Kind = Literal["solid", "prop", "zone"]
@@ -36,6 +37,18 @@ class Bounds(NamedTuple):
     def height(self) -> float:
         return self.top - self.bottom
 
+    def meets(self, other: "Bounds") -> bool:
+        across = self.left <= other.right and self.right >= other.left
+        return across and self.bottom <= other.top and self.top >= other.bottom
+
+
+class Line(NamedTuple):
+    """A thing that was drawn as a line, an arc or a curve. Its outline follows from these."""
+
+    points: tuple[Point, ...]
+    thickness: float = 0.2  # On the right of the way that it runs.
+    base: float | None = None  # If given, it is filled down to this height instead.
+
 
 class Blueprint(NamedTuple):
     """One solid, prop or zone as the level describes it.
@@ -57,6 +70,8 @@ class Blueprint(NamedTuple):
     mass: float = 20.0
     bounce: float = 0.0
     drag: float = 0.0
+    values: FrozenDict = NO_VALUES
+    line: Line | None = None
 
 
 class JointPlan(NamedTuple):

@@ -1,7 +1,9 @@
 """The sandbox's own level format. Every value is checked here, since bad ones abort Pymunk."""
 
+import math
 import re
 from collections.abc import Callable, Collection
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +11,9 @@ from sandbox.files.problems import SandboxError, unknown
 from sandbox.files.text import find_name
 from sandbox.files.toml import COMMA_HINT, TomlFile, describe, number
 from sandbox.files.toml_lines import Address
-from sandbox.levels.model import Blueprint, JointPlan, Kind, Level, Point, Sign, View
+from sandbox.levels.frozen import FrozenDict
+from sandbox.levels.lines import arc_points, curve_points, outline_of
+from sandbox.levels.model import Blueprint, JointPlan, Kind, Level, Line, Point, Sign, View
 from sandbox.levels.polygons import SMALLEST_FEATURE, Outline, tidy_outline
 
 MAX_THINGS = 100_000
@@ -69,13 +73,28 @@ def read_table(file: TomlFile, entry: object, at: Address, readers: Readers) -> 
 
 
 def _blueprint(file: TomlFile, at: Address, kind: Kind, values: dict[str, Any]) -> Blueprint:
-    shapes = [values.pop(key) for key in ("box", "polygon", "circle") if key in values]
+    try:
+        return blueprint_from(kind, values)
+    except ValueError as error:
+        raise file.error(at, str(error)) from None
+
+
+def blueprint_from(kind: Kind, values: dict[str, Any]) -> Blueprint:
+    """`values` are an entry's, each as its reader in `THING_KEYS` has returned it."""
+    shapes = [key for key in ("box", "polygon", "circle", *_LINES) if key in values]
     if len(shapes) != 1:
-        raise file.error(at, "needs exactly one of box, polygon and circle")
+        raise ValueError("needs exactly one of box, polygon, circle, line, arc and curve")
     if values.pop("one_way", False):
         values["tags"] = values.get("tags", frozenset()) | {"one_way"}
-    points, radius = shapes[0]
-    return Blueprint(kind, points, radius, **values)
+    shape, body = values.pop(shapes[0]), {k: values.pop(k) for k in Line._fields[1:] if k in values}
+    if shapes[0] in _LINES:
+        if len(body) > 1:
+            raise ValueError("has a thickness or a base, and not both")
+        line = Line(shape, **body)
+        return Blueprint(kind, outline_of(line), line=line, **values)
+    if body:
+        raise ValueError(f"only a line, an arc or a curve has a {next(iter(body))}")
+    return Blueprint(kind, *shape, **values)
 
 
 def _sign(file: TomlFile, index: int, entry: object) -> Sign:
@@ -162,6 +181,40 @@ def _circle(value: object) -> tuple[Outline, float]:
     return ((x, y),), radius
 
 
+def _line(value: object, most: int = MAX_POINTS // 2) -> Outline:
+    points = tuple(point for point, _ in groupby(_points(value)))
+    if len(points) < 2:
+        raise ValueError("needs at least two points")
+    if len(points) > most:
+        raise ValueError(f"has more than the limit of {most} points")
+    return points
+
+
+def _arc(value: object) -> Outline:
+    x, y, radius, start, end = _numbers(value, 5, "[x, y, radius, from, to], in degrees")
+    if radius < 0.1:
+        raise ValueError("radius must be at least 0.1 m")
+    if not 1 <= abs(end - start) < 360:
+        raise ValueError("must turn by at least 1 degree and under 360; a ring is two arcs")
+    return arc_points((x, y), radius, start, end)
+
+
+def _values(value: object) -> FrozenDict:
+    if not isinstance(value, dict):
+        raise ValueError(f"must be a table, as in {{strength = 14}}, not {describe(value)}")
+    return FrozenDict({_text(key): _value(item) for key, item in value.items()})
+
+
+def _value(value: object) -> object:
+    if isinstance(value, list):
+        return tuple(map(_value, value))
+    if isinstance(value, dict):
+        return _values(value)
+    if isinstance(value, str | int) or (isinstance(value, float) and not math.isnan(value)):
+        return value
+    raise ValueError(f"holds numbers, text, true or false and lists, not {describe(value)}")
+
+
 def _text(value: object) -> str:
     if not isinstance(value, str):
         raise ValueError(f"must be text in quotes, not {describe(value)}")
@@ -212,11 +265,16 @@ LEVEL_KEYS: Readers = {
     "gravity": _between(0, 1000),
     **dict.fromkeys(("solid", "prop", "zone", "sign", "joint"), _entries),
 }
+_LINES: Readers = {"line": _line, "arc": _arc, "curve": lambda v: curve_points(_line(v, most=30))}
 _SHARED_KEYS: Readers = {
     "box": _box,
     "polygon": lambda value: (tidy_outline(_points(value)), 0.0),
     "circle": _circle,
+    **_LINES,
+    "thickness": _between(0.01, 1000),
+    "base": _between(-MAX_COORDINATE, MAX_COORDINATE),
     "name": _text,
+    "values": _values,
     "tags": _tags,
     "friction": _between(0, 100),
     "top": _between(0, 1000),

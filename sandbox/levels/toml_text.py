@@ -20,16 +20,21 @@ _PLAIN_KEYS = (
     "mass",
     "bounce",
     "drag",
+    "values",
 )
 
 
 def level_as_toml(level: Level) -> str:
     """The things must be in the order that the reader gives them: solids, props, zones."""
     parts = [_lines({"view": level.view, "spawn": level.spawn, "gravity": level.gravity})]
-    parts += [f"[[{thing.kind}]]\n{_lines(_thing_table(thing))}" for thing in level.things]
+    parts += map(thing_as_toml, level.things)
     parts += [f"[[sign]]\n{_lines(sign._asdict())}" for sign in level.signs]
     parts += [f"[[joint]]\n{_lines(_joint_table(joint))}" for joint in level.joints]
     return "\n".join(parts)
+
+
+def thing_as_toml(thing: Blueprint) -> str:
+    return f"[[{thing.kind}]]\n{_lines(_thing_table(thing))}"
 
 
 def _lines(table: dict[str, Any]) -> str:
@@ -40,6 +45,8 @@ def _value(value: Any) -> str:
     """A large map is nearly all numbers, which Python spells as TOML does, and far sooner."""
     if type(value) in (int, float):
         return repr(value)
+    if isinstance(value, dict):
+        return f"{{{', '.join(f'{_value(key)} = {_value(v)}' for key, v in value.items())}}}"
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(_value, value))}]"
     return tomlkit.item(str(value) if isinstance(value, str) else value).as_string()
@@ -54,6 +61,9 @@ def _thing_table(thing: Blueprint) -> dict[str, Any]:
     table: dict[str, Any] = (
         {"circle": (*thing.points[0], thing.radius)} if thing.radius else {"polygon": thing.points}
     )
+    if line := thing.line:
+        table = {"line": line.points, "base": line.base}
+        table |= {"thickness": line.thickness} if line.base is None else {}
     if thing.tags:
         table["tags"] = sorted(thing.tags)
     for key in _PLAIN_KEYS:

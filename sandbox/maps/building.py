@@ -34,7 +34,7 @@ class Builder:
         refuse_crowds(len(pieces), sum(p.role.kind == "prop" for p in pieces), self._path)
         fields = {role: self._fields(role) for role in {piece.role for piece in pieces}}
         things = [
-            Blueprint(kind, points, radius, piece.name, **fields[piece.role])
+            Blueprint(kind, points, radius, piece.name, values=piece.values, **fields[piece.role])
             for kind in THING_KEYS
             for piece in pieces
             if piece.role.kind == kind

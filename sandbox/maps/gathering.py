@@ -11,6 +11,7 @@ import shapely
 from sandbox.files.problems import SandboxError
 from sandbox.files.text import spelling
 from sandbox.levels.art import ArtLayer, Cells, Frame, Pixel, Sprite
+from sandbox.levels.frozen import NO_VALUES, FrozenDict
 from sandbox.levels.model import View
 from sandbox.levels.toml_level import refuse_crowds
 from sandbox.maps import merging
@@ -34,6 +35,7 @@ class Piece(NamedTuple):
     name: str = ""
     is_ellipse: bool = False
     grain: float = 0.0  # An outline of whole cells needs no tidying. This is their size.
+    values: FrozenDict = NO_VALUES  # An object's properties.
 
 
 class Marker(NamedTuple):
@@ -99,7 +101,7 @@ class _Gatherer:
             self._add_moving(parts, item, layer, name or verdict.name)
             return ()
         for role, figure in parts:
-            self._add(role, figure, name)
+            self._add(role, figure, name, item)
         return item.sprites
 
     def _take_tiles(self, layer: Layer) -> dict[int, tuple[Sprite, ...]]:
@@ -171,15 +173,18 @@ class _Gatherer:
             self._names[name] += 1
             unique = f"{name} {self._names[name] + 1}"
         self._found.riders[unique] = item.sprites if layer.visible else ()
-        self._add(role, figure, unique)
+        self._add(role, figure, unique, item)
 
-    def _add(self, role: Role, figure: Figure, name: str) -> None:
+    def _add(self, role: Role, figure: Figure, name: str, item: Item) -> None:
         if figure.form == "point" and (role.kind == "zone" or role.moves):
             (x, y), (width, height) = figure.points[0], self._sketch.tile
             top = y - height / (1 if self._view is View.SIDE else 2)
             figure = Figure("polygon", Frame.upright(x - width / 2, top, width, height).corners)
         is_ellipse = figure.form == "ellipse"
-        self._found.pieces += [Piece(role, ring, name, is_ellipse) for ring in self._areas(figure)]
+        given = (*item.tile.properties, *item.label.properties)
+        values = FrozenDict({key: value for key, value in given if value == value})  # Not nan.
+        rings = self._areas(figure)
+        self._found.pieces += [Piece(role, ring, name, is_ellipse, values=values) for ring in rings]
 
     def _areas(self, figure: Figure) -> list[merging.Ring]:
         if len(figure.points) < 2:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from pymunk import Vec2d
 
+from sandbox.levels.frozen import NO_VALUES, FrozenDict
 from sandbox.levels.model import Point
 from sandbox.motor.numbers import finite, finite_pair
 
@@ -21,32 +21,15 @@ class Binding:
 
     key: str | None = None
     pad: str | None = None
+    mouse: str | None = None  # One of `MOUSE_BUTTONS`.
 
 
+MOUSE_BUTTONS = "left", "middle", "right"
 CORE_ACTIONS = {
     "jump": Binding(key="space", pad="a"),
     "sprint": Binding(key="left shift", pad="rightshoulder"),
 }
 DIRECTIONS = {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}
-
-
-class _Values(dict[str, float]):
-    """A dict that stays as it was made, so that a command can be hashed and shared."""
-
-    def __hash__(self) -> int:  # type: ignore[override]
-        return hash(frozenset(self.items()))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _Values, (dict(self),)
-
-    def _refuse(self, *args: object, **kwargs: object) -> Any:
-        raise TypeError("a Command cannot be changed")
-
-    __setitem__ = __delitem__ = __ior__ = _refuse
-    clear = pop = popitem = setdefault = update = _refuse
-
-
-_NO_VALUES = _Values()
 
 
 @dataclass(frozen=True, init=False)
@@ -56,8 +39,9 @@ class Command:
     move: Vec2d = _ZERO
     held: frozenset[str] = _NONE
     aim: Vec2d = _ZERO
-    values: Mapping[str, float] = _NO_VALUES
+    values: Mapping[str, float] = NO_VALUES
     pressed: frozenset[str] = _NONE
+    pointer: Vec2d | None = None  # The mouse, in the world.
 
     def __init__(
         self,
@@ -66,17 +50,20 @@ class Command:
         aim: Point | None = None,
         values: Mapping[str, float] | None = None,
         pressed: Iterable[str] = (),
+        pointer: Point | None = None,
     ) -> None:
         fields = vars(self)
         fields["move"] = Vec2d(*finite_pair(move, "move"))
         if aim is not None:
             fields["aim"] = Vec2d(*finite_pair(aim, "aim"))
+        if pointer is not None:
+            fields["pointer"] = Vec2d(*finite_pair(pointer, "pointer"))
         if held:
             fields["held"] = _names(held)
         if pressed:
             fields["pressed"] = _names(pressed)
         if values:
-            fields["values"] = _Values({name: finite(v, name) for name, v in values.items()})
+            fields["values"] = FrozenDict({name: finite(v, name) for name, v in values.items()})
             fields["held"] = self.held | {name for name, v in values.items() if v >= HELD_FROM}
 
 

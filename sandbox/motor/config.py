@@ -58,6 +58,7 @@ class BodyConfig(Section):
         True,
         help="Off, a dynamic body gets no steps or ground snap, and falls by the level's gravity.",
     )
+    solid_to_players = param(False, help="Two such bodies block each other, and can be stood on.")
     upright = param(True, help="Off, an unassisted body rolls and tumbles.")
     bounce = param(
         0.0, min=0, max=1, help="Unassisted: the share of its speed that it keeps off a solid."
@@ -104,6 +105,12 @@ class WalkConfig(Section):
         0.0, min=0, max=1000, unit="m/s²", slider=(0, 40),
         help="Downhill pull on a moving body, times the sine of the slope.",
     )  # fmt: skip
+    ramp_launch = param(
+        False, help="Where the ground ends or falls away, fly on in the same direction."
+    )
+    landing_slide = param(
+        0.0, min=0, max=1, help="Share of a fall's speed along a slope that a landing keeps."
+    )
     grip = param(
         60.0, min=0, max=1e6, unit="m/s²", slider=(0, 200),
         help="Stands in for an infinite cap where friction is below 1.",

@@ -1,7 +1,7 @@
 """The seven stages of one player's tick. `simulation/tick.py` puts them in order."""
 
 from sandbox.levels.model import Point
-from sandbox.motor import jump
+from sandbox.motor import jump, pushes
 from sandbox.motor.arbitration import arbitrate
 from sandbox.motor.command import Command
 from sandbox.motor.config import Tuning
@@ -10,10 +10,12 @@ from sandbox.motor.gravity import gravity
 from sandbox.motor.hooks import Hooks
 from sandbox.motor.input import note_presses
 from sandbox.motor.module_set import ModuleSet
-from sandbox.motor.motor import Motor
+from sandbox.motor.motor import Motor, OtherMotor
 from sandbox.motor.state import NOTHING, Phase
+from sandbox.motor.stick import follow_stick, read_afresh
 from sandbox.motor.traits import FEELS_GRAVITY, WALK, LocomotionCategory
 from sandbox.motor.walk import core_walk
+from sandbox.physics.axes import UPRIGHT, Axes
 from sandbox.physics.rules import NO_FALL, Fall
 from sandbox.physics.senses import Senses
 
@@ -25,11 +27,14 @@ class Controller:
         self.core = core
         self.modules = ModuleSet(core)
         self.motor = Motor(core, self.modules)
+        self.read_only_motor = OtherMotor(core, self.modules)
         self.hooks = Hooks(core, self.modules, self.motor)
 
     def take_command(self, command: Command) -> None:
-        core, state = self.core, self.core.state
+        core, state, before = self.core, self.core.state, self.core.state.command
         note_presses(state, command, core.clock.tick)
+        if state.stick_pushed or core.body_state.axes is not UPRIGHT:
+            follow_stick(state, before, core.body_state.axes)
         state.target, state.watches = None, NOTHING
         if core.body.kind != "kinematic":
             core.body_state.coasting = core.body_state.world_velocity()
@@ -52,6 +57,8 @@ class Controller:
                 hooks.hand_over(winner or modules.walk)
                 self._publish_traits()
         self.apply_requests()
+        if self.core.body_state.axes is not self.core.body_state.rules.up:  # There was no room.
+            self.core.turn_up()
 
     def core_jump(self) -> None:
         if "jump" in self.core.state.pressed_at:
@@ -59,6 +66,8 @@ class Controller:
 
     def tick_mode(self) -> None:
         core, state = self.core, self.core.state
+        if state.pushes:
+            pushes.take_out(core)
         if self.modules.slots:
             core.requests.lapse(Phase.MODE)
             if state.mode != WALK:
@@ -68,6 +77,8 @@ class Controller:
             self.apply_requests()
         if state.mode == WALK:  # It also finishes the tick of a mode that has failed.
             core_walk(core, core.clock.dt)
+        if state.pushes:
+            pushes.put_back(core)
 
     def gravity(self) -> Fall:
         core, state, body = self.core, self.core.state, self.core.body_state
@@ -87,11 +98,17 @@ class Controller:
             core.mover.collider.resize(body.rules.width, body.rules.height)
         if body.grounded and body.vertical > 0:  # Thrown up, which is not walking off an edge.
             core.state.stood_at = None
+        if body.rules.solid_to_players or core.mover.probe.own_id:
+            core.join_crowd()
         core.body.move(fall)
+        for hold in body.rules.holds:
+            core.world.coupling.drive(hold)
         core.requests.lapse(Phase.BETWEEN_TICKS)
 
     def sense(self) -> None:
         core, body = self.core, self.core.body_state
+        if core.mover.probe.own_id:  # The others have moved since it last looked.
+            core.mover.probe.forget()
         core.body.settle()
         core.senses = Senses(body, core.mover.probe)
         if body.grounded:
@@ -132,7 +149,7 @@ class Controller:
         self.apply_requests()
         self.modules.refresh_eligible()
 
-    def start_at(self, position: Point, facing: Point) -> None:
+    def start_at(self, position: Point, facing: Point, up: Axes) -> None:
         """Stand at rest and at full size, here or at the nearest place with room."""
         core, state, body = self.core, self.core.state, self.core.body_state
         self.apply_requests()
@@ -141,9 +158,13 @@ class Controller:
         state.facing, state.entered_at = facing, core.clock.tick
         state.stood_at, state.air_jumps_used, state.launched_at = None, 0, None
         state.weightless_launch, state.floor_velocity = None, (0.0, 0.0)
-        body.restore(type(body)(body.rules))
+        axes = up if body.side_view else UPRIGHT
+        body.restore(type(body)(body.rules, axes, axes.to_body(body.rules.carry)))
+        state.pushes, state.is_killed = (), False
+        read_afresh(state, axes)
         core.mover.collider.set_size(body.rules.width, body.rules.height)
-        core.mover.place(*position)
+        core.join_crowd()
+        core.mover.place(*axes.to_body(position))
         core.senses = Senses(body, core.mover.probe)
         if body.grounded:
             jump.refresh_jumps(core)

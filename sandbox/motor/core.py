@@ -10,15 +10,19 @@ from sandbox.motor.input import Input
 from sandbox.motor.requests import Requests
 from sandbox.motor.settings import Settings
 from sandbox.motor.state import ControllerState, Event
+from sandbox.motor.stick import body_stick, read_afresh
 from sandbox.physics.bodies import BODIES
-from sandbox.physics.hull import SLOP
+from sandbox.physics.crowd import PlayerThing, player_id
 from sandbox.physics.mover import Mover
 from sandbox.physics.probe import Probe
 from sandbox.physics.senses import Senses
 from sandbox.physics.side import SideMover
 from sandbox.physics.state import BodyState, SideState, TopDownState
 from sandbox.physics.top_down import TopDownMover
+from sandbox.physics.turning import turn
 from sandbox.physics.world import World
+
+_FLIP = math.radians(50)  # A sharper turn in the air is no curve to be followed.
 
 
 class MotorCore:
@@ -55,11 +59,58 @@ class MotorCore:
         """Pass what is in force on to the body. This may swap it, or move it out of a solid."""
         self.mover.obey(self.settings.in_force.body_rules)
         self._choose_body()
+        if self.body_state.axes is not self.body_state.rules.up:
+            self.turn_up()
+
+    def turn_up(self) -> None:
+        """Turn the body towards the up that is asked for, and with it what is in its axes."""
+        state, body, old = self.state, self.body_state, self.body_state.axes
+        if old == body.rules.up or not body.side_view:
+            return
+        turn(self.mover, body.rules.up)
+        if body.grounded:
+            return
+
+        def convert(vector: Point) -> Point:
+            return body.axes.to_body(old.to_world(vector))
+
+        state.floor_velocity = convert(state.floor_velocity)
+        turned = [convert(push.velocity[::2]) for push in state.pushes]
+        state.pushes = tuple(
+            push._replace(velocity=(x, 0.0, y * body.weightless))
+            for push, (x, y) in zip(state.pushes, turned, strict=True)
+        )
+        if abs(old.angle_to(body.axes)) > _FLIP:
+            read_afresh(state, body.axes)
+            self.face(round(convert(state.facing)[0], 6), 0.0)
 
     def restore_body(self, saved: BodyState) -> None:
         self.body_state.restore(saved)
         self.mover.collider.refresh()
         self._choose_body()
+
+    def join_crowd(self) -> None:
+        """Be among the characters that block each other, at today's size, or else stop being."""
+        body, world, id = self.body_state, self.world, player_id(self.player)
+        if body.rules.solid_to_players:
+            known = world.crowd.get(id)
+            size = body.build.radius, body.build.spine
+            if not (isinstance(known, PlayerThing) and known.state is body and known.size == size):
+                world.crowd[id] = PlayerThing(self.player, body, self.clock.dt)
+                world.crowd = dict(sorted(world.crowd.items(), key=str))
+            world.has_props = world.has_moving_things = True
+        else:
+            world.crowd.pop(id, None)
+        self.mover.probe.own_id = id if body.rules.solid_to_players else None
+        self.mover.probe.forget()
+
+    def notice_changes(self) -> None:
+        """Things have come or gone, and what it stood on may be one of them."""
+        body, mover = self.body_state, self.mover
+        mover.probe.forget()
+        if body.grounded and body.support is not None and body.support.gone:
+            mover.keep_footing()
+        self.senses = Senses(body, mover.probe)
 
     def _choose_body(self) -> None:
         """The state is in the record and not in the body, so a swap loses nothing."""
@@ -76,7 +127,7 @@ class MotorCore:
         body, rules = self.body_state, self.settings.in_force.body_rules
         if rules is body.rules:
             return self.mover.probe
-        return self.mover.probe.like(body.capsule, rules.ignored, body.z + SLOP, rules.walkable)
+        return self.mover.probe.like(body, rules)
 
     def emit(self, name: str, detail: Any = None) -> None:
         self.state.new_events += (Event(name, detail),)
@@ -86,8 +137,8 @@ class MotorCore:
             raise RuntimeError(f"{hook} must not change the motor; use update, enter or tick")
 
     def wish(self) -> Point:
-        """Return the planar part of the stick in the world's frame, clamped and then scaled."""
-        x, y = self.state.command.move
+        """Return the planar part of the stick in the body's axes, clamped and then scaled."""
+        x, y = body_stick(self.state) if self.state.stick_turn else self.state.command.move
         if self.world.side_view:
             y = 0.0
         elif self.config.walk.steering == "local":

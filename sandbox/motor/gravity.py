@@ -65,7 +65,7 @@ def _swings(core: MotorCore) -> bool:
     body, rope = core.body_state, core.body_state.rules.rope or core.body_state.rules.tow
     if not (rope and rope.is_tied and body.side_view):
         return False
-    if rope.is_pulling(Vec2d(*body.center), Vec2d(*body.world_velocity()), core.clock.dt):
+    if rope.is_pulling(body.center, Vec2d(*body.world_velocity()), core.clock.dt, body.axes):
         core.state.launched_at = None
     return core.state.launched_at is None
 

@@ -17,7 +17,7 @@ class Input:
     __slots__ = ("_clock", "_may_change", "_state")
 
     def __init__(
-        self, state: ControllerState, clock: Clock, may_change: Callable[[], None]
+        self, state: ControllerState, clock: Clock, may_change: Callable[[], object]
     ) -> None:
         self._state = state
         self._clock = clock
@@ -32,6 +32,11 @@ class Input:
     def aim(self) -> Vec2d:
         """Where the player is pointing; zero if nowhere."""
         return self._state.command.aim
+
+    @property
+    def pointer(self) -> Vec2d | None:
+        """The mouse, in the world. None if it is not in use."""
+        return self._state.command.pointer
 
     def held(self, action: str) -> bool:
         return action in self._state.command.held

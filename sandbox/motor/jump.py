@@ -4,6 +4,7 @@ import math
 
 from sandbox.motor.config import FallConfig
 from sandbox.motor.core import MotorCore
+from sandbox.motor.stick import body_stick
 
 DOWN = -0.5  # The stick below this is "down".
 
@@ -16,7 +17,7 @@ def core_jump(core: MotorCore) -> None:
         return
     if not (state.traits.allows_jump and jump.enabled and jump.max_jumps >= 1):
         return
-    if core.input.move.y < DOWN and core.mover.drop_through():
+    if body_stick(state).y < DOWN and core.mover.drop_through():
         _spend_press(core)
         return
 

@@ -1,5 +1,6 @@
 """One player's modules: who takes part, and how each has fared."""
 
+from collections.abc import Sequence
 from operator import attrgetter
 from typing import Any
 
@@ -9,6 +10,7 @@ from sandbox.motor.config import Tuning
 from sandbox.motor.core import MotorCore
 from sandbox.motor.eligibility import mark_inactive
 from sandbox.motor.module import Module, MovementModule
+from sandbox.motor.motor import Motor
 from sandbox.motor.numbers import finite
 from sandbox.motor.slot import ModuleCode, ModuleSlot
 from sandbox.motor.traits import WALK
@@ -33,6 +35,7 @@ class ModuleSet:
         self.walk = ModuleSlot(WALK, ModuleCode(None, Walk), core.state)
         self.walk.answer = True
         self.next_name: str | None = None  # During a hand-over, the winner's.
+        self.others: Sequence[Motor] = ()  # The other players' motors.
         self.is_stale = False  # Eligibility must be decided again.
         self._core = core
         self._tuning: Tuning = {}

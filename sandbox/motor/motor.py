@@ -1,53 +1,43 @@
-"""All that a module can read, ask and do."""
+"""All that a module can read of its character, and do to it. `WorldAccess` has the rest."""
 
 import math
+from collections.abc import Sequence
 from random import Random
-from typing import Any, Protocol
+from typing import Any, NoReturn, Protocol
 
 from pymunk import Vec2d
 
 from sandbox.files.problems import unknown
 from sandbox.levels.model import Point, View
-from sandbox.motor import jump
+from sandbox.motor import jump, pushes
 from sandbox.motor.config import CORE_KEYS, Config
 from sandbox.motor.core import MotorCore
 from sandbox.motor.input import Input
 from sandbox.motor.numbers import FASTEST, finite, finite_pair, not_negative
 from sandbox.motor.parameters import Param
+from sandbox.motor.stick import body_stick
 from sandbox.motor.traits import LocomotionCategory
 from sandbox.motor.verdict import Verdict
 from sandbox.motor.walk import core_walk
-from sandbox.physics import queries
-from sandbox.physics.collider import fits
+from sandbox.motor.world_access import WorldAccess, body_size
+from sandbox.physics.axes import axes_for
 from sandbox.physics.contacts import Contact
 from sandbox.physics.proxy import capsule_moment
 from sandbox.physics.record import copy_of
 from sandbox.physics.rope import Rope
-from sandbox.physics.senses import zones_met
-from sandbox.physics.state import BodyState
-from sandbox.physics.things import Anchor, Thing
+from sandbox.physics.things import Anchor
 
 _STANDING_STILL = 0.01  # m/s
 _MOST_EVENTS = 1000
 _FASTEST_SPIN = 36_000.0  # degrees a second
 
 
-class ModuleDirectory(Protocol):
-    """What a motor can tell a module about the others."""
-
-    next_name: str | None
-
-    def instance(self, name: str) -> Any: ...
-
-    def verdicts(self) -> list[Verdict]: ...
-
-
-class Motor:
+class Motor(WorldAccess):
     """One player's character. Metres, seconds and degrees, with y up."""
 
-    __slots__ = ("_core", "_modules")
+    __slots__ = ("_modules",)
 
-    def __init__(self, core: MotorCore, modules: ModuleDirectory) -> None:
+    def __init__(self, core: MotorCore, modules: "ModuleDirectory") -> None:
         self._core = core
         self._modules = modules
 
@@ -57,11 +47,12 @@ class Motor:
     def position(self) -> Vec2d:
         """From the side, the feet. Top-down, the centre."""
         body = self._core.body_state
-        return Vec2d(body.x, body.y)
+        return Vec2d(*body.axes.to_world((body.x, body.y)))
 
     @property
-    def center(self) -> Vec2d:
-        return Vec2d(*self._core.body_state.center)
+    def up(self) -> Vec2d:
+        """From the feet to the head: (0, 1), unless `orient` has turned the body."""
+        return Vec2d(*self._core.body_state.axes)
 
     @property
     def elevation(self) -> float:
@@ -89,6 +80,16 @@ class Motor:
     @property
     def ceiling(self) -> Contact | None:
         return self._core.senses.wall_and_ceiling[1]
+
+    @property
+    def impact(self) -> Contact | None:
+        """The last tick's hardest collision. Its `speed` is how fast the two were closing."""
+        return self._core.senses.impact
+
+    @property
+    def stick(self) -> Vec2d:
+        """`input.move` in the body's own axes: x is along the ground, and y towards the head."""
+        return body_stick(self._core.state)
 
     @property
     def input(self) -> Input:
@@ -163,6 +164,16 @@ class Motor:
         """False in a ghost, a measurement or a check, which nobody is playing."""
         return self._core.is_live
 
+    @property
+    def player(self) -> int:
+        """Its number, from 0."""
+        return self._core.player
+
+    @property
+    def others(self) -> list["Motor"]:
+        """The other players' motors, which are read only."""
+        return list(self._modules.others)
+
     def module(self, name: str) -> Any:
         """Return this player's instance of another module, or None if there is no such file."""
         return self._modules.instance(name)
@@ -172,11 +183,13 @@ class Motor:
     @property
     def velocity(self) -> Vec2d:
         """On screen, relative to the ground stood on."""
-        return Vec2d(*self._core.body_state.screen_velocity())
+        body = self._core.body_state
+        return Vec2d(*body.axes.to_world(body.screen_velocity()))
 
     @velocity.setter
     def velocity(self, value: Point) -> None:
-        self._act().set_screen_velocity(*finite_pair(value, "velocity", FASTEST))
+        body = self._act()
+        body.set_screen_velocity(*body.axes.to_body(finite_pair(value, "velocity", FASTEST)))
 
     @property
     def planar_velocity(self) -> Vec2d:
@@ -208,8 +221,9 @@ class Motor:
 
     @property
     def angle(self) -> float:
-        """How far an unassisted body that is not upright has turned, in degrees anticlockwise."""
-        return math.degrees(self._core.body_state.angle)
+        """How far the body has turned, by tumbling or by `orient`, in degrees anticlockwise."""
+        body = self._core.body_state
+        return math.degrees(body.angle + body.axes.angle)
 
     @property
     def spin(self) -> float:
@@ -219,34 +233,6 @@ class Motor:
     @spin.setter
     def spin(self, value: float) -> None:
         self._act().spin = math.radians(finite(value, "spin", _FASTEST_SPIN))
-
-    # Ask the world
-
-    def zone(self, tag: str, at: Point | None = None) -> Thing | None:
-        """Return a zone with this tag that the body overlaps, or that holds the point `at`."""
-        core, tag = self._core, tag.lower()
-        if at is not None:
-            return queries.zone_at(core.world, tag, *finite_pair(at, "at"))
-        zones = zones_met(core.body_state, core.probe(), tag=tag)
-        return zones[0] if zones else None
-
-    def nearest(self, tag: str, within: float) -> Thing | None:
-        """Return the thing with this tag whose outline is closest to `center`."""
-        x, y = self._core.body_state.center
-        return queries.nearest(self._core.world, tag.lower(), x, y, not_negative(within, "within"))
-
-    def raycast(self, origin: Point, direction: Point, distance: float) -> Contact | None:
-        """Return the first surface that would stop the body. Zones are not struck."""
-        heading = Vec2d(*finite_pair(direction, "direction")).normalized()
-        start, reach = finite_pair(origin, "origin"), not_negative(distance, "distance")
-        return queries.raycast(self._core.probe(), start, heading, reach) if heading else None
-
-    def fits(self, height: float | None = None, at: Point | None = None) -> bool:
-        """Say whether there is room for the body at another height or position."""
-        body = self._core.body_state
-        tall = body.height if height is None else _size("height", height)
-        x, y = finite_pair(self.position if at is None else at, "at")
-        return fits(self._core.probe(), body.capsule_for(body.width, tall), x, y)
 
     # Act once
 
@@ -264,14 +250,19 @@ class Motor:
         self._act()
         jump.launch(self._core, speed, shaped)
 
-    def push(self, delta_velocity: Point) -> None:
-        self.velocity += finite_pair(delta_velocity, "a push", FASTEST)
+    def push(self, delta_velocity: Point, fade: float | None = None) -> None:
+        """With `fade`, in seconds, steering cannot erase it: it dies away evenly instead."""
+        change = finite_pair(delta_velocity, "a push", FASTEST)
+        if fade is not None and (ticks := self._core.clock.ticks(finite(fade, "fade"))):
+            pushes.add_push(self._core, self._act().axes.to_body(change), ticks)
+        else:
+            self.velocity += change
 
     def apply_impulse(self, impulse: Point, at: Point | None = None) -> None:
         """Strike the body, in N·s. Off its centre, that also spins one that can turn."""
         body, rules = self._act(), self._core.settings.in_force.body_rules
         blow = Vec2d(*finite_pair(impulse, "an impulse", 1e12))
-        arm = Vec2d(*finite_pair(at, "at")) - body.center if at is not None else Vec2d.zero()
+        arm = Vec2d(*finite_pair(at, "at")) - self.center if at is not None else Vec2d.zero()
         before = body.world_velocity()
         self.velocity += blow / rules.mass
         # It is momentum that the body has, and not an effort that its legs are making.
@@ -279,6 +270,11 @@ class Motor:
         if rules.rotates:
             moment = capsule_moment(rules.mass, body.build.radius, body.build.spine)
             self.spin += math.degrees(arm.cross(blow) / moment)
+
+    def kill(self) -> None:
+        """Die at the end of the tick, as if by a hazard."""
+        self._act()
+        self._core.state.is_killed = True
 
     def refill_jumps(self) -> None:
         """Give the air jumps back."""
@@ -291,7 +287,7 @@ class Motor:
         mover, rules = self._core.mover, self._core.body_state.rules
         # What it has just asked to ignore takes up no room.
         mover.obey(copy_of(rules, ignored=self._core.settings.in_force.body_rules.ignored))
-        mover.place(*finite_pair(position, "a teleport's position"))
+        mover.place(*self.to_body(finite_pair(position, "a teleport's position")))
         if not self.grounded:
             self._core.state.stood_at = None
         self._core.state.floor_velocity = 0.0, 0.0
@@ -352,7 +348,7 @@ class Motor:
         """Change size with the feet still. The body grows back only when there is room."""
         for name, value in (("height", height), ("width", width)):
             if value is not None:
-                self._request("resize", name, _size(name, value), seconds)
+                self._request("resize", name, body_size(name, value), seconds)
 
     def ignore(self, tag: str, seconds: float | None = None) -> None:
         """Pass through solids, props and zones with this tag, such as "one_way".
@@ -367,17 +363,18 @@ class Motor:
         rope = Rope(point, max(finite(length, "a rope's length"), 0.0))
         self._request("tether", None, rope, seconds)
 
+    def orient(self, up: Point, seconds: float | None = None) -> None:
+        """Turn the body, and its gravity, so that this way is up. It needs the side view."""
+        direction = finite_pair(up, "up")
+        if not math.hypot(*direction) > 1e-12:
+            raise ValueError("up must point somewhere, and (0, 0) does not")
+        if not self._core.world.side_view:
+            raise ValueError('orient needs the side view; give the module views = ("side",)')
+        self._request("orient", None, axes_for(direction), seconds)
+
     def pose(self, angle: float = 0.0, seconds: float | None = None) -> None:
         """Draw the character turned anticlockwise by this many degrees. Only the look changes."""
         self._request("pose", None, finite(angle, "a pose's angle"), seconds)
-
-    def _act(self) -> BodyState:
-        self._core.refuse_if_read_only()
-        return self._core.body_state
-
-    def _request(self, kind: str, about: str | None, value: object, seconds: float | None) -> None:
-        self._act()
-        self._core.requests.add(kind, about, value, seconds)
 
     def _parameter(self, key: str) -> Param:
         declared = self._core.settings.parameter(key)
@@ -386,8 +383,35 @@ class Motor:
         return declared
 
 
-def _size(name: str, value: float) -> float:
-    return CORE_KEYS[f"body.{name}"].clamp(finite(value, name))
+class OtherMotor(Motor):
+    """Another player's character, which can be read but not changed."""
+
+    __slots__ = ()
+
+    @property
+    def input(self) -> Input:
+        return Input(self._core.state, self._core.clock, self._act)
+
+    @property
+    def random(self) -> Random:
+        return Random()
+
+    def watch(self, label: str, value: object) -> None:
+        self._act()
+
+    def _act(self) -> NoReturn:
+        raise RuntimeError("another player's motor is read only")
+
+
+class ModuleDirectory(Protocol):
+    """What a motor can tell a module about the others."""
+
+    next_name: str | None
+    others: Sequence[Motor]
+
+    def instance(self, name: str) -> Any: ...
+
+    def verdicts(self) -> list[Verdict]: ...
 
 
 def _plain(value: object) -> Any:

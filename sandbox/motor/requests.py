@@ -7,7 +7,9 @@ from typing import Any
 
 from sandbox.levels.model import Point
 from sandbox.motor.state import ControllerState, Phase, Request, RequestKey
+from sandbox.physics.axes import UPRIGHT, Axes
 from sandbox.physics.clock import Clock
+from sandbox.physics.proxy import Drive
 from sandbox.physics.rope import Rope
 
 _LARGEST_SCALE = 10_000.0  # Keeps every product finite.
@@ -28,13 +30,13 @@ class Requests:
 
     def listen_to(self, owner: str, phase: Phase) -> None:
         """Take the requests that follow as this module's, made at this point of the tick."""
-        self._owner, self._phase = owner, phase
+        self._owner, self.phase = owner, phase
 
     def add(self, kind: str, about: Hashable, value: object, seconds: float | None) -> None:
         ticks = 1 if seconds is None else max(self._clock.ticks(seconds), 1)
-        if self._phase is Phase.BETWEEN_TICKS:  # The clock has already moved on.
+        if self.phase is Phase.BETWEEN_TICKS:  # The clock has already moved on.
             ticks -= 1
-        request = Request(value, lapses_at=(self._clock.tick + ticks, self._phase))
+        request = Request(value, lapses_at=(self._clock.tick + ticks, self.phase))
         self._replace({**self._state.requests, RequestKey(self._owner, kind, about): request})
 
     def lapse(self, phase: Phase, owner: str | None = None) -> None:
@@ -70,9 +72,11 @@ class Granted:
     size: dict[str, float] = field(default_factory=dict)
     fall_limit: float = inf
     carry: Point = (0.0, 0.0)
-    ignored: frozenset[str] = frozenset()
+    ignored: frozenset[Hashable] = frozenset()
     rope: Rope | None = None
     pose_angle: float = 0.0
+    up: Axes = UPRIGHT
+    holds: dict[Hashable, Drive] = field(default_factory=dict)
 
 
 def grant(requests: Mapping[RequestKey, Request], priorities: Mapping[str, float]) -> Granted:
@@ -99,4 +103,9 @@ def grant(requests: Mapping[RequestKey, Request], priorities: Mapping[str, float
                 granted.rope = value
             case "pose":
                 granted.pose_angle = value
+            case "orient":
+                granted.up = value
+            case "hold":  # The holder passes through it, or could stand on it and fly.
+                granted.holds[key.about] = value
+                granted.ignored |= {key.about}
     return granted

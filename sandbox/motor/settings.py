@@ -87,7 +87,9 @@ class Settings:
 def _body_rules(config: Config, granted: Granted) -> BodyRules:
     body = config.body
     kind, rope = body_kind(body), granted.rope
-    is_to_prop = rope is not None and isinstance(rope.anchor, Anchor) and rope.anchor.thing.is_prop
+    is_to_prop = (
+        rope is not None and isinstance(rope.anchor, Anchor) and bool(rope.anchor.thing.mass)
+    )
     tow = rope if is_to_prop and kind != "kinematic" else None
     return BodyRules(
         kind=kind,
@@ -102,6 +104,11 @@ def _body_rules(config: Config, granted: Granted) -> BodyRules:
         walkable=math.cos(math.radians(body.max_slope)) - 1e-9,
         step_height=0.0 if kind == "unassisted" else body.step_height,
         corner_correction=body.corner_correction,
+        solid_to_players=body.solid_to_players,
+        holds=tuple(granted.holds.values()),
+        ramp_launch=config.walk.ramp_launch,
+        landing_slide=config.walk.landing_slide,
+        up=granted.up,
         carry=granted.carry,
         fall_limit=granted.fall_limit,
         rope=None if tow else rope,

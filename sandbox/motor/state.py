@@ -40,6 +40,15 @@ class Event(NamedTuple):
     detail: Any = None  # A jump's footing, a landing's speed or a death's cause.
 
 
+class FadingPush(NamedTuple):
+    """A part of the body's velocity that steering cannot touch."""
+
+    velocity: tuple[float, float, float]  # At its fullest: planar x and y, and vertical.
+    share: float  # Of that, in the body's velocity now.
+    ticks_left: int
+    ticks: int
+
+
 class ControllerState(Record):
     """A controller's whole state, apart from its body's and its modules' own attributes."""
 
@@ -48,6 +57,8 @@ class ControllerState(Record):
     pressed: frozenset[str] = frozenset()
     released: frozenset[str] = frozenset()
     pressed_at: Mapping[str, int] = NOTHING  # The tick of each press that is not yet consumed.
+    stick_pushed: Point | None = None  # Once the body has turned: how the stick was first pushed,
+    stick_turn: float = 0.0  # and the radians by which it has been read ever since.
 
     # The mode
     mode: str = WALK
@@ -67,10 +78,12 @@ class ControllerState(Record):
     left_ground_at: int | None = None  # The tick of the last launch, shaped or not.
     weightless_launch: float | None = None  # Its speed, if that was the last tick's, in no gravity.
     floor_velocity: Point = (0.0, 0.0)  # Of the ground that it last stood on.
+    pushes: tuple[FadingPush, ...] = ()
 
     # What the last tick reported, and what this one has so far.
     watches: Mapping[str, Any] = NOTHING
     events: tuple[Event, ...] = ()
     new_events: tuple[Event, ...] = ()
     rumble: tuple[float, float] | None = None  # A strength, and seconds.
+    is_killed: bool = False  # By a module. It dies at the end of the tick.
     new_rumble: tuple[float, float] | None = None

@@ -28,7 +28,7 @@ def core_walk(core: MotorCore, dt: float) -> None:
         friction = body.ground_friction() if body.grounded else None
         body.vx, body.vy = steer(velocity, target, walk, friction, dt)
     if walk.slope_pull and body.vx and body.grounded and (ground := core.senses.ground):
-        body.vx += walk.slope_pull * ground.normal.x * dt
+        body.vx += walk.slope_pull * body.axes.to_body(ground.normal)[0] * dt
 
     if walk.steering == "local" and not body.side_view:
         core.face(*core.input.aim)
@@ -40,8 +40,10 @@ def _steer_over_floor(core: MotorCore, target: Point, dt: float) -> None:
     """Steer in the air as someone on the moving floor that was left would see it."""
     body, walk, wall = core.body_state, core.config.walk, core.senses.wall_and_ceiling[0]
     floor = Vec2d(*core.state.floor_velocity)
-    if wall and (floor - wall.velocity).dot(wall.normal) < -1e-6:
-        floor -= floor.projection(wall.normal)  # What a wall has stopped must not start again.
+    if wall:
+        normal, moving = map(body.axes.to_body, (wall.normal, wall.velocity))
+        if (floor - moving).dot(normal) < -1e-6:
+            floor -= floor.projection(normal)  # What a wall has stopped must not start again.
     if body.rules.rope or body.rules.tow:
         floor = Vec2d.zero()
     core.state.floor_velocity = floor

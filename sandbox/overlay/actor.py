@@ -26,6 +26,7 @@ class Actor:
         self.at, self.z = Vec2d.zero(), 0.0  # Where it is drawn.
         self.respawns = 0
         self._before = self._after = self._place()
+        self._up = player.motor.up
 
     def _place(self) -> tuple[float, float, float]:
         return *self.player.motor.position, self.player.motor.elevation
@@ -34,7 +35,10 @@ class Actor:
         if respawns != self.respawns:
             self.respawns = respawns
             self.notice_jump_cut()
-        self._before, self._after = self._after, self._place()
+        # A turn moves the feet, and it is the centre that must be seen to travel smoothly.
+        motor, (x, y, z) = self.player.motor, self._after
+        swing = (self._up - motor.up) * motor.height / 2
+        self._before, self._after, self._up = (x + swing.x, y + swing.y, z), self._place(), motor.up
         self.figure.notice_tick()
         self.trail.extend(self.player)
         self.impulses.notice_tick(self.player.record.impulses, self.player.clock.dt)
@@ -42,6 +46,7 @@ class Actor:
     def notice_jump_cut(self) -> None:
         """It is somewhere else, and did not travel there."""
         self._before = self._after = self._place()
+        self._up = self.player.motor.up
         self.trail.clear()
         self.impulses.clear()
 
@@ -76,8 +81,8 @@ class Actor:
 
     def way_ahead(self, camera: Camera, figure: pygame.Rect) -> pygame.Rect:
         """Return what is just in front of it, which the player needs to see."""
-        way = self.player.motor.facing * _AHEAD * camera.zoom
-        ahead = figure.move(way.x, -way.y)
+        motor = self.player.motor
+        ahead = figure.move(*camera.way(motor.to_world(motor.facing)) * _AHEAD * camera.zoom)
         return ahead.union(figure) if self.player.side_view else ahead.inflate(figure.size)
 
     @property
@@ -90,7 +95,7 @@ class Actor:
         """Where its middle is seen."""
         player = self.player
         rise = player.motor.config.body.height / 2 if player.side_view else max(self.z, 0) * RISE
-        return self.at + Vec2d(0, rise)
+        return self.at + player.motor.up * rise
 
     @property
     def size(self) -> float:

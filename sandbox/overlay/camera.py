@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import pygame
+from pymunk import Vec2d
 
 from sandbox.levels.model import Bounds, Point
 from sandbox.levels.polygons import bounds_of
@@ -21,6 +22,9 @@ class Camera:
         self.zoom: Any = _USUAL_ZOOM  # Pixels a metre in this window.
         self.origin = 0, 0  # The pixel at which the world's (0, 0) is drawn.
         self.is_held = False  # By the user, so that it follows nothing.
+        self.turns = False  # With the character, so that its up is always the screen's.
+        self.angle = 0.0  # Radians anticlockwise, about the pixel `pivot`.
+        self.pivot: Point = 0.0, 0.0
         self._focus: Point | None = None
         self._anchor: Point = 0.0, 0.0
         self._framing = math.inf  # The zoom at which everyone fits.
@@ -30,11 +34,12 @@ class Camera:
 
     def pan(self, dx: float, dy: float) -> None:
         """Move the world by so many pixels, and hold it there."""
+        dx, dy = Vec2d(dx, dy).rotated(-self.angle)
         self.origin, self.is_held = (round(self.origin[0] + dx), round(self.origin[1] + dy)), True
 
     def zoom_about(self, pixel: Point, steps: int) -> None:
         """Zoom with what is at a pixel staying there, and hold."""
-        x, y = self.to_world(pixel)
+        (x, y), pixel = self.to_world(pixel), self._turned(pixel, -1)
         self.zoom = min(max(round(self.zoom * 1.25**steps), 4), 240)
         self.origin = round(pixel[0] - x * self.zoom), round(pixel[1] + y * self.zoom)
         self.is_held = True
@@ -43,6 +48,11 @@ class Camera:
         """Follow again, starting from where it has been left."""
         if self.is_held:
             self._focus, self.is_held = self.to_world(self._anchor), False
+
+    def turn_with(self, up: Vec2d, pivot: Point, dt: float) -> None:
+        wanted = Vec2d(0, 1).get_angle_between(up) if self.turns else 0.0
+        left = math.remainder(wanted - self.angle, math.tau) * math.exp(-8 * dt)
+        self.angle, self.pivot = wanted - (left if abs(left) > 1e-3 else 0.0), pivot
 
     def cut(self) -> None:
         """Be on the character at once."""
@@ -109,13 +119,23 @@ class Camera:
         return self._framing
 
     def to_screen(self, point: Point) -> Point:
-        return self.origin[0] + point[0] * self.zoom, self.origin[1] - point[1] * self.zoom
+        pixel = self.origin[0] + point[0] * self.zoom, self.origin[1] - point[1] * self.zoom
+        return self._turned(pixel, 1) if self.angle else pixel
 
     def to_world(self, pixel: Point) -> Point:
-        return (pixel[0] - self.origin[0]) / self.zoom, (self.origin[1] - pixel[1]) / self.zoom
+        x, y = self._turned(pixel, -1) if self.angle else pixel
+        return (x - self.origin[0]) / self.zoom, (self.origin[1] - y) / self.zoom
 
-    def region(self, rect: pygame.Rect) -> tuple[float, float, float, float]:
-        return *self.to_world(rect.bottomleft), *self.to_world(rect.topright)
+    def way(self, vector: Point) -> Vec2d:
+        """Return a vector of the world as it points among the pixels, at its own length."""
+        return Vec2d(vector[0], -vector[1]).rotated(self.angle)
+
+    def _turned(self, pixel: Point, sign: int) -> Point:
+        return (Vec2d(*pixel) - self.pivot).rotated(sign * self.angle) + self.pivot
+
+    def region(self, rect: pygame.Rect) -> Bounds:
+        corners = rect.topleft, rect.topright, rect.bottomleft, rect.bottomright
+        return bounds_of([*map(self.to_world, corners)])
 
 
 def _nearest_showing(wanted: float, low: float, high: float, half: float) -> float:

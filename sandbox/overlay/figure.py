@@ -39,6 +39,8 @@ class Figure:
         self._time = self._stride = self._stretch = self._angle = self._dust_due = 0.0
         self._heading = 0.0  # Radians; from the side, 0 or pi.
         self._squat = 0.0
+        self._tilt = 0.0  # Degrees by which it is drawn behind its turn, so that a flip is seen.
+        self._up = player.motor.up
         self._was_grounded = True
         self._puffs: list[_Puff] = []
         self._random = Random(0)
@@ -71,6 +73,8 @@ class Figure:
         self._heading += math.remainder(motor.facing.angle - self._heading, math.tau) * ease
         self._angle += math.remainder(player.record.pose_angle - self._angle, 360) * ease
         self._stretch *= math.exp(-11 * dt)
+        self._tilt = (self._tilt + motor.up.get_angle_degrees_between(self._up)) * (1 - ease)
+        self._up = motor.up
 
         self._dust_due += wanted.dust * dt * pace
         self._kick_dust(int(self._dust_due), 1.0)
@@ -87,6 +91,7 @@ class Figure:
             velocity = (
                 Vec2d(spread(-1, 1), spread(0.1 if self._player.side_view else -1, 0.6)) * speed
             )
+            velocity = motor.to_world(velocity)
             self._puffs.append(
                 _Puff(motor.position + Vec2d(0, motor.elevation * RISE) + velocity * 0.08, velocity)
             )
@@ -103,20 +108,23 @@ class Figure:
             )
         record = self._player.record
         motor = self._player.motor
-        is_ball = (motor.angle or not record.build.assisted) and motor.height <= record.width
+        is_turned = motor.angle or record.pose_angle or not record.build.assisted
+        is_ball = is_turned and motor.height <= record.width
         if self._player.side_view:
             limbs = self._curled_up(color) if is_ball else self._from_the_side(color)
         else:
             self._draw_shadow(canvas, camera, at, z)
             limbs = self._curled_up(color) if is_ball else self._from_above(color, z)
             at = at[0], at[1] + max(z, 0) * RISE
+        if turn := -camera.angle:
+            limbs = [(a.rotated(turn), b.rotated(turn), size, tint) for a, b, size, tint in limbs]
         return _paint(canvas, camera.to_screen(at), camera.zoom, limbs)
 
     def _curled_up(self, color: Color) -> list[Limb]:
         """A ball, with a visor and a stripe that show it turning."""
         motor, radius = self._player.motor, self._player.record.capsule.radius
         middle = motor.center - motor.position
-        turn = motor.angle if self._player.side_view else math.degrees(self._heading)
+        turn = motor.angle + self._angle if self._player.side_view else math.degrees(self._heading)
 
         def at(x: float, y: float) -> Vec2d:
             return middle + Vec2d(x, y).rotated_degrees(turn) * radius
@@ -151,10 +159,11 @@ class Figure:
         wide, middle = math.cos(self._heading) / tall, Vec2d(0, self._player.motor.height / 2)
         motor = self._player.motor
         center = motor.center - motor.position  # Lower than its middle, if it has tumbled.
+        turn = self._angle + self._tilt + motor.angle
 
         def place(point: Vec2d) -> Vec2d:
             scaled = Vec2d(point.x * wide * size, point.y * tall * size)
-            return center + (scaled - middle).rotated_degrees(self._angle + motor.angle)
+            return center + (scaled - middle).rotated_degrees(turn)
 
         return [
             (place(a), place(b), radius * size / tall**0.5, tint) for a, b, radius, tint in limbs

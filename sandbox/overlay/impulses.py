@@ -40,7 +40,7 @@ class Impulses:
             shown.append((self._blow, self._age / _LINGER))
         labels = []
         for impulse, faded in sorted(shown, key=lambda pair: _size(pair[0])):
-            way = Vec2d(impulse.vector.x, -impulse.vector.y).normalized()
+            way = camera.way(impulse.vector).normalized()
             # Impulses range from a footstep to a wrecking ball, so the length is logarithmic.
             length = canvas.px(24 * math.log(1 + _size(impulse) / 2))
             tip = Vec2d(*camera.to_screen(impulse.point if faded else impulse.point + shift))

@@ -52,6 +52,8 @@ class Trail:
         """Draw it up to `tip`, and return a name for each stretch: colour alone would not do."""
         (left, top), zoom, seen = camera.origin, camera.zoom, canvas.rect.inflate(4000, 4000)
         points = [(left + x * zoom, top - y * zoom - 2, mode) for x, y, mode in self._points]
+        if camera.angle:
+            points = [(*camera.to_screen((x, y)), mode) for x, y, mode in self._points]
         if points:
             points[-1] = *camera.to_screen(tip), points[-1][2]
         labels: list[Label] = []
@@ -78,7 +80,7 @@ def draw_vectors(
     def arrow(
         text: str, start: Vec2d, pixels: Vec2d, color: Color, width: float, dashed: bool = False
     ) -> None:
-        direction, length = Vec2d(pixels.x, -pixels.y).normalized_and_length()
+        direction, length = camera.way(pixels).normalized_and_length()
         if length > 3:
             tip = start + direction * min(length, _LONGEST_ARROW) * canvas.scale
             canvas.arrow(start, tip, color, width, dashed)
@@ -86,12 +88,12 @@ def draw_vectors(
 
     def beside(vector: Vec2d, pixels: float) -> Vec2d:
         """Arrows often point the same way, so each has its own lane."""
-        across = Vec2d(vector.y, vector.x).normalized()
+        across = camera.way(vector).perpendicular().normalized()
         return center + across * (pixels if across.y >= 0 else -pixels) * canvas.scale
 
     velocity, stick = motor.velocity, motor.input.move
     arrow(f"velocity {velocity.length:.1f}", center, velocity * _PIXELS_PER_SPEED, theme.GOOD, 4)
-    if target := Vec2d(*player.record.target or (0, 0)):
+    if target := motor.to_world(player.record.target or (0, 0)):
         arrow(
             f"target {target.length:.1f}",
             beside(target, 20),
@@ -102,14 +104,14 @@ def draw_vectors(
         )
     arrow("stick", beside(stick, -20), stick / max(stick.length, 1) * 72, theme.STICK, 2)
     if is_full:
-        start = beside(motor.facing, -40 if player.side_view else 0)
-        arrow("facing", start, motor.facing * 44, theme.TEXT, 2)
+        facing = motor.to_world(motor.facing)
+        arrow("facing", beside(facing, -40 if player.side_view else 0), facing * 44, theme.TEXT, 2)
 
     ground = motor.ground if player.side_view else None
     for name, contact in (("ground", ground), ("wall", motor.wall), ("ceiling", motor.ceiling)):
         if contact:
             point = Vec2d(*camera.to_screen(contact.point + shift))
-            normal = Vec2d(contact.normal.x, -contact.normal.y)
+            normal = camera.way(contact.normal)
             canvas.circle(point, canvas.px(5), theme.WARNING)
             if name == "ground" and contact.angle < 0.5 and not is_full:
                 continue
@@ -131,15 +133,15 @@ def draw_collider(
 ) -> pygame.Rect:
     color = color or theme.mix(theme.SKY, theme.MUTED, 0.55)
     radius, spine, lift, lean = player.record.capsule
-    if lean:  # It has tumbled.
-        ends = (at[0] - lean / 2, at[1] + lift), (at[0] + lean / 2, at[1] + lift + spine)
-        first = math.atan2(spine, lean) + math.pi / 2
+    if lean or camera.angle or player.motor.up.y < 1:  # It has tumbled, or turned.
+        ends = (-lean / 2, lift), (lean / 2, lift + spine)
+        first = math.atan2(spine or 1e-9, lean) + math.pi / 2
         rim = (
             Vec2d(radius, 0).rotated(first + math.pi * (half + step / 12)) + end
             for half, end in enumerate(ends)
             for step in range(13)
         )
-        points = [camera.to_screen(point) for point in rim]
+        points = [camera.to_screen(player.motor.to_world(point) + at) for point in rim]
         canvas.outline(points, color, width)
         left, top, right, bottom = bounds_of(points)
         return pygame.Rect(left, top, right - left, bottom - top)

@@ -99,7 +99,11 @@ class CharacterBody:
         """Report the last step, in which the space's gravity was `gravity` m/s²."""
         proxy, body = self.proxy, self.body
         velocity = self._units.to_metres(body.velocity)
-        change = velocity - proxy.velocity - gravity * (proxy.weight * self._dt)
+        change = (
+            velocity
+            - proxy.velocity
+            - Vec2d(*proxy.up.to_world(gravity)) * (proxy.weight * self._dt)
+        )
         spin, impulses = body.angular_velocity * self._units.up, tuple(self._impulses.values())
         space, joints = body.space, body.constraints
         is_jointed = bool(len(joints) and space and any(j in space.constraints for j in joints))
@@ -122,9 +126,10 @@ class CharacterBody:
         depth = -contact.distance - CONTACT_MARGIN * units.per_metre
         if thing.id == self.proxy.stands_on:
             # It can no more push the side of a cart that it stands in than lift itself.
-            arbiter.process_collision = contacts.normal.y * units.up < -0.5
+            down = -units.turned(self.proxy.up)
+            arbiter.process_collision = contacts.normal.dot(down) > 0.5
             # Feet grip: weight goes straight down, and does not squirt a crate out by its corner.
-            contacts.normal = Vec2d(0.0, -units.up)
+            contacts.normal = down
         elif normals := self.proxy.meets[thing.id]:
             contacts.normal = -units.turned(normals[0])
         elif thing.is_prop and len(contacts.points) == 2:

@@ -30,6 +30,7 @@ class Collider:
         """Bring the probe into line with the body's shape and rules, and gather again."""
         state, probe = self.state, self.probe
         probe.capsule, probe.clearance = state.capsule, state.z + SLOP
+        probe.axes = state.axes
         probe.ignored, probe.walkable = state.rules.ignored, state.rules.walkable
         probe.forget()
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from pymunk import Vec2d
 
 from sandbox.levels.model import Point
+from sandbox.physics.axes import Axes
 from sandbox.physics.things import Thing
 
 
@@ -14,21 +15,21 @@ class Contact(NamedTuple):
 
     point: Vec2d
     normal: Vec2d
-    angle: float  # Degrees from level: 0 for a floor, 90 for a wall, 180 for a ceiling.
+    angle: float  # Degrees from the body's level: 0 for a floor, 90 for a wall, 180 for a ceiling.
     friction: float
     tags: frozenset[str]
     velocity: Vec2d
     thing: Thing | None  # None only for the open floor of the top-down view.
+    speed: float = 0.0  # For an impact, how fast the two were closing.
 
 
-def contact_with(thing: Thing, point: Point, normal: Point, side_view: bool) -> Contact:
-    nx, ny = normal
+def contact_with(thing: Thing, point: Point, normal: Point, side_view: bool, axes: Axes) -> Contact:
+    """`point` and `normal` are in a body's axes. The contact is in the world's."""
+    (nx, ny), point, normal = normal, Vec2d(*axes.to_world(point)), Vec2d(*axes.to_world(normal))
     vx, vy = thing.velocity_at(*point)
     angle = 90.0
     if side_view:
         angle = math.degrees(math.atan2(abs(nx), ny))
         if ny > 0:
-            vx, vy = vx + ny * thing.conveyor[0], vy - nx * thing.conveyor[0]
-    return Contact(
-        Vec2d(*point), Vec2d(nx, ny), angle, thing.friction, thing.tags, Vec2d(vx, vy), thing
-    )
+            vx, vy = vx + normal.y * thing.conveyor[0], vy - normal.x * thing.conveyor[0]
+    return Contact(point, normal, angle, thing.friction, thing.tags, Vec2d(vx, vy), thing)

@@ -1,14 +1,19 @@
 """How characters and props act on each other, through a Pymunk space that may be a game's."""
 
+import math
 from abc import ABC, abstractmethod
 
 import pymunk
+from msgspec.structs import replace
 from pymunk import Vec2d
 
 from sandbox.levels.model import Point
-from sandbox.physics.proxy import ProxyBody, Push, StepResult
+from sandbox.physics.axes import Axes
+from sandbox.physics.proxy import Drive, ProxyBody, Push, StepResult
 from sandbox.physics.things import Thing
 from sandbox.physics.units import Units
+
+_HARDEST_HOLD = 400.0  # m/s². It keeps up with a jump, and cannot force a prop through a wall.
 
 
 class PropCoupling(ABC):
@@ -28,8 +33,57 @@ class PropCoupling(ABC):
         """Return what that step did to it, or None if nothing can have acted on it."""
 
     @abstractmethod
+    def drive(self, drive: Drive) -> None:
+        """Shove or hold a prop in the coming step."""
+
+    @abstractmethod
     def is_rammed(self, prop: Thing, towards: Point) -> bool:
         """Say whether a moving solid is driving a prop at a point, directly or through others."""
+
+
+class TurnedCoupling(PropCoupling):
+    """The same, for a body that speaks in axes of its own. Its gravity has turned with it."""
+
+    def __init__(self, coupling: PropCoupling, axes: Axes) -> None:
+        self._coupling = coupling
+        self._axes = axes
+
+    @property
+    def gravity(self) -> Vec2d:
+        return self._coupling.gravity
+
+    def submit(self, player: int, proxy: ProxyBody) -> None:
+        out = self._axes.to_world
+        turned = replace(
+            proxy,
+            center=out(proxy.center),
+            velocity=out(proxy.velocity),
+            angle=proxy.angle + self._axes.angle,
+            meets={id: tuple(map(out, normals)) for id, normals in proxy.meets.items()},
+            pushes=tuple(
+                push._replace(point=out(push.point), direction=Vec2d(*out(push.direction)))
+                for push in proxy.pushes
+            ),
+            tow=proxy.tow and proxy.tow._replace(point=out(proxy.tow.point)),
+            up=self._axes,
+        )
+        self._coupling.submit(player, turned)
+
+    def result(self, player: int) -> StepResult | None:
+        if (result := self._coupling.result(player)) is None:
+            return None
+        back = self._axes.to_body
+        return result._replace(
+            velocity=Vec2d(*back(result.velocity)),
+            change=Vec2d(*back(result.change)),
+            impulses=tuple(each.turned(back) for each in result.impulses),
+        )
+
+    def drive(self, drive: Drive) -> None:
+        self._coupling.drive(drive._replace(vector=self._axes.to_world(drive.vector)))
+
+    def is_rammed(self, prop: Thing, towards: Point) -> bool:
+        return self._coupling.is_rammed(prop, self._axes.to_world(towards))
 
 
 def push_force(
@@ -44,6 +98,19 @@ def push_force(
     closing = push.speed * units.per_metre - prop.velocity_at_world_point(at).dot(way)
     force = mass * closing / dt + prop.mass * drag
     return way * min(max(force, 0.0), push.limit * units.per_metre), at
+
+
+def hold_force(prop: pymunk.Body, at: Point, gravity: Vec2d, dt: float, units: Units) -> Vec2d:
+    """Return the force that brings a prop's centre to a point, and can still stop it there.
+
+    It is a force, and not a new velocity, so that the solver's contacts have the last word.
+    """
+    most = _HARDEST_HOLD * units.per_metre
+    arriving = prop.local_to_world(prop.center_of_gravity) + prop.velocity * dt
+    way, distance = (units.to_space(at) - arriving).normalized_and_length()
+    speed = min(distance / dt, math.sqrt(most * distance))
+    way, change = ((way * speed - prop.velocity) / dt).normalized_and_length()
+    return (way * min(change, most) - gravity) * prop.mass
 
 
 def is_rammed(prop: pymunk.Body, towards: Point, units: Units, side_view: bool) -> bool:

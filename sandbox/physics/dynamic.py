@@ -29,7 +29,6 @@ class DynamicBody:
     def __init__(self, mover: Mover, player: int) -> None:
         self._mover = mover
         self._state = mover.state
-        self._coupling = mover.world.coupling
         self._player = player
         self._blocked: Sequence[BlockedMove] = ()
         self._near: Sequence[Thing] = ()
@@ -46,7 +45,7 @@ class DynamicBody:
             proxy = self._among_props()
         else:
             proxy = ProxyBody(state.build, state.center, state.world_velocity())
-        self._coupling.submit(self._player, proxy)
+        self._mover.coupling.submit(self._player, proxy)
 
     def _among_props(self) -> ProxyBody:
         mover, state = self._mover, self._state
@@ -98,7 +97,7 @@ class DynamicBody:
 
     def settle(self) -> None:
         mover, state = self._mover, self._state
-        result = self._coupling.result(self._player)
+        result = self._mover.coupling.result(self._player)
         state.shove, state.is_held = None, False
         if not self._near:
             state.impulses, state.rammed_by = (), ()

@@ -11,7 +11,9 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
+from sandbox.levels.model import Bounds
 from sandbox.levels.polygons import Outline, bounds_of, corners, edges
+from sandbox.physics.axes import UPRIGHT, Axes
 from sandbox.physics.things import Thing
 
 # A move that goes no deeper than this is not a hit. It lets the capsule rest at no distance at
@@ -177,8 +179,10 @@ class Hull:
         return Hit(self, face, True, x / reach, y / reach, fraction, distance - self.radius)
 
 
-def hulls_of(thing: Thing, capsule: Capsule) -> list[Hull]:
+def hulls_of(thing: Thing, capsule: Capsule, axes: Axes = UPRIGHT) -> list[Hull]:
     """Return a hull for each convex part of a thing. They are kept until it moves."""
+    if axes is not UPRIGHT:
+        return turned_hulls(thing, capsule, axes)
     # A tumbling capsule is new on every tick, so all of those share one place.
     key, pose = None if capsule.lean else capsule, (capsule, thing.pose if thing.moves else None)
     known: tuple[object, list[Hull]] | None = thing.hull_cache.get(key)
@@ -189,6 +193,23 @@ def hulls_of(thing: Thing, capsule: Capsule) -> list[Hull]:
         hulls = [Hull(thing, thing.placed(part), radius, capsule) for part in thing.parts]
         known = thing.hull_cache[key] = pose, hulls
     return known[1]
+
+
+def turned_hulls(
+    thing: Thing, capsule: Capsule, axes: Axes, region: Bounds | None = None
+) -> list[Hull]:
+    """A body on a curve has new axes on every tick, so only the parts in a `region` are made."""
+    made_for = capsule, axes, thing.pose if thing.moves else None
+    known: tuple[object, dict[int, Hull]] | None = thing.hull_cache.get("turned")
+    if known is None or known[0] != made_for:
+        known = thing.hull_cache["turned"] = made_for, {}
+    hulls, parts = known[1], thing.parts
+    wanted = [i for i, box in enumerate(thing.part_boxes) if not region or box.meets(region)]
+    for index in wanted:
+        if index not in hulls:
+            part = axes.outline_to_body(thing.placed(parts[index]))
+            hulls[index] = Hull(thing, part, thing.blueprint.radius, capsule)
+    return [hulls[index] for index in wanted]
 
 
 def _axis(index: int, capsule: Capsule) -> tuple[float, float]:

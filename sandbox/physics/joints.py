@@ -29,7 +29,7 @@ class Joint(NamedTuple):
 
     @property
     def is_gone(self) -> bool:
-        return any(prop.gone for prop in self.props)
+        return self.a.gone or (self.b is not None and self.b.gone)
 
     @property
     def home_ends(self) -> tuple[Point, Point]:

@@ -20,7 +20,6 @@ class KinematicBody:
     def __init__(self, mover: Mover, player: int) -> None:
         self._mover = mover
         self._state = mover.state
-        self._coupling = mover.world.coupling
         self._player = player
         self._blocked: Sequence[BlockedMove] = ()
         self._near: Sequence[Thing] = ()
@@ -34,7 +33,7 @@ class KinematicBody:
             proxy = self._among_props()
         else:
             proxy = ProxyBody(state.build, state.center, state.world_velocity())
-        self._coupling.submit(self._player, proxy)
+        self._mover.coupling.submit(self._player, proxy)
 
     def _among_props(self) -> ProxyBody:
         mover, state = self._mover, self._state
@@ -66,7 +65,7 @@ class KinematicBody:
         mover, state = self._mover, self._state
         yields_to: Sequence[Thing]
         if self._near:
-            result = self._coupling.result(self._player)
+            result = self._mover.coupling.result(self._player)
             state.impulses = result.impulses if result else state.impulses
             # Crates that it has pushed together spring apart, and it must not be left inside one.
             yields_to = [*note_rammers(mover, self._near), *self._pushed]

@@ -48,7 +48,7 @@ def pushes_on_props(
         direction = Vec2d(-hit.nx, -hit.ny)
         if state.side_view and hit.ny > 0:  # Falling past a crate is no push.
             direction = Vec2d(direction.x, 0.0).normalized()
-        speed = (velocity + state.rules.carry).dot(direction)
+        speed = (velocity + state.carry).dot(direction)
         if state.rules.rope:  # Reeling moves the body without giving it speed.
             speed = max(speed, direction.dot((dx, dy)) / mover.dt + direction.dot(ground))
         is_coasting = coasting is not None and speed <= coasting.dot(direction) + _SHORT_BY / 2
@@ -74,7 +74,7 @@ def tow_of(state: BodyState) -> Tow | None:
     rope = state.rules.tow
     if rope is None or not (isinstance(rope.anchor, Anchor) and rope.anchor):
         return None
-    return Tow(rope.anchor.thing.id, rope.anchor.position, rope.length)
+    return Tow(rope.anchor.thing.id, rope.end_in(state.axes), rope.length)
 
 
 def brace(state: BodyState, dt: float) -> None:

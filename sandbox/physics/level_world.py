@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import count
 from typing import NamedTuple
 
 from sandbox.levels.grid import Grid
-from sandbox.levels.model import Blueprint, Bounds, Level, View
+from sandbox.levels.model import Blueprint, Bounds, Level, Point, View
 from sandbox.levels.polygons import bounds_of
+from sandbox.physics.changes import Changes, ChangeState, Spawned, spawned_id
 from sandbox.physics.clock import Clock
 from sandbox.physics.joints import joints_between
 from sandbox.physics.props import Props, PropsState
@@ -26,6 +27,7 @@ class WorldState(NamedTuple):
     level: Level
     blueprints: Mapping[ThingId, Blueprint]  # Of the props, to tell which have been edited.
     solver: SolverState
+    changes: ChangeState
 
 
 class LevelWorld(World):
@@ -43,6 +45,7 @@ class LevelWorld(World):
         props = [thing for thing in self.things if isinstance(thing, Prop)]
         self.joints = joints_between(level.joints, self.things)
         self.props = Props(props, self.joints, self)
+        self.changes = Changes(self._by_id, self.props, clock)
         self.has_props = bool(props)
         self.has_moving_things = any(thing.moves for thing in self.things)
         self._blueprints = {prop.id: prop.blueprint for prop in props}
@@ -73,7 +76,9 @@ class LevelWorld(World):
     def fixtures_within(self, left: float, bottom: float, right: float, top: float) -> list[Thing]:
         things = self.things
         found = self._grid.within(left, bottom, right, top)
-        return [things[index] for index in found if not things[index].is_prop]
+        return [
+            things[index] for index in found if not (things[index].is_prop or things[index].gone)
+        ]
 
     def props_within(
         self, left: float, bottom: float, right: float, top: float
@@ -81,33 +86,58 @@ class LevelWorld(World):
         return [*self.props.within(left, bottom, right, top)]
 
     def find(self, id: ThingId) -> Thing | None:
-        return self._by_id.get(id)
+        thing = self.changes.find(id)
+        return self.crowd.get(id) if thing is None else thing
+
+    def remove(self, thing: Thing, ticks: int | None) -> None:
+        self.changes.remove(thing, ticks)
+
+    def spawn_prop(self, blueprint: Blueprint, velocity: Point, ticks: int | None) -> Thing:
+        self.has_props = self.has_moving_things = True
+        return self.changes.spawn(blueprint, velocity, ticks)
+
+    def apply_changes(self, is_occupied: Callable[[Thing], bool]) -> bool:
+        """Call it between ticks. It returns whether the level is any different."""
+        if has_changed := self.changes.apply(is_occupied):
+            self.solver.forget_history()  # It could not be played again among other things.
+        return has_changed
+
+    @property
+    def spawned(self) -> list[Prop]:
+        return [self.props.by_id[id] for id in self.changes.state.spawned]
 
     def save(self) -> WorldState:
-        return WorldState(self.level, self._blueprints, self.solver.save())
+        return WorldState(self.level, self._blueprints, self.solver.save(), self.changes.state)
 
     def restore(self, state: WorldState) -> None:
         """Put the props back. In an edited level, those that were not edited go back."""
-        if self.is_level(state.level):
+        is_same = self.is_level(state.level)
+        self.changes.restore(state.changes, is_edited=not is_same)
+        if state.changes.spawned:
+            self.has_props = self.has_moving_things = True
+        if is_same:
             self.solver.restore(state.solver)
             return
         # What held them up may have changed, so all wake.
         motions, awake = {**state.solver.props.asleep, **state.solver.props.awake}, {}
         for id, prop in self.props.by_id.items():
-            is_unedited = state.blueprints.get(id) == prop.blueprint
-            awake[id] = motions[id] if is_unedited else PropMotion(prop.home, prop.home)
+            is_spawned = id in state.changes.spawned
+            if id in motions and (is_spawned or state.blueprints.get(id) == prop.blueprint):
+                awake[id] = motions[id]
+            elif not is_spawned:
+                awake[id] = PropMotion(prop.home, prop.home, gone=id in state.changes.removed)
         gone = {id: awake.pop(id) for id in list(awake) if awake[id].gone}
         awake = {
-            id: motion._replace(stillness=0.0, is_asleep=False) for id, motion in awake.items()
+            id: awake[id]._replace(stillness=0.0, is_asleep=False) for id in self._in_order(awake)
         }
-        self.solver.restore(SolverState(PropsState(gone, awake), {}, None))
+        self.solver.restore(SolverState(PropsState(gone, awake), {}, None, state.solver.drives))
         self.solver.forget_history()
 
     def move_props(self, poses: Mapping[int, tuple[Pose | None, Pose | None]]) -> None:
         """Put props, by index, where a recording has them now and a tick ago. None is gone."""
         asleep, awake = map(dict, self.props.save())
         for index, (pose, last) in poses.items():
-            prop = self.things[index]
+            prop = self.props.by_index[index]
             for motions in (asleep, awake):
                 motions.pop(prop.id, None)
             if pose is None:
@@ -116,9 +146,34 @@ class LevelWorld(World):
                 last = last if last and math.dist(pose, last) < _LONGEST_STEP else pose
                 vx, vy, spin = ((a - b) * self.clock.rate for a, b in zip(pose, last, strict=True))
                 awake[prop.id] = PropMotion(pose, last, (vx, vy), spin)
-        awake = {id: awake[id] for id in self.props.by_id if id in awake}
+        awake = {id: awake[id] for id in self._in_order(awake)}
         self.solver.restore(SolverState(PropsState(asleep, awake), {}, None))
         self.solver.forget_history()
+
+    def has_changes(self, removed: Iterable[int], spawned: Mapping[int, Blueprint]) -> bool:
+        """Say whether modules have made just the changes that a recording gives, by index."""
+        gone = (self._by_id.get(id) for id in self.changes.state.removed)
+        own = {thing.index for thing in gone if thing is not None and not thing.is_prop}
+        return own == {*removed} and {p.index: p.blueprint for p in self.spawned if p} == spawned
+
+    def show_changes(self, removed: Iterable[int], spawned: Mapping[int, Blueprint]) -> bool:
+        """Have those changes and no others. Say whether that is a change. `move_props` follows."""
+        if self.has_changes(removed, spawned):
+            return False
+        first = len(self.things)
+        gone = [self.things[at] for at in removed if at in range(first)]
+        plans = {spawned_id(at - first): Spawned(b, at) for at, b in spawned.items() if at >= first}
+        count = max([self.changes.state.made, *(at - first + 1 for at in spawned)])
+        state = ChangeState({t.id: None for t in gone if not t.is_prop}, plans, (), count)
+        self.changes.restore(state, is_edited=False)
+        for prop in self.spawned:
+            self.props.put(prop, prop.motion._replace(is_asleep=False))
+        self.has_props = self.has_moving_things = True
+        self.solver.forget_history()
+        return True
+
+    def _in_order(self, ids: Iterable[ThingId]) -> list[ThingId]:
+        return sorted(ids, key=lambda id: self.props.by_id[id].index)
 
     def is_level(self, level: Level) -> bool:
         return level is self.level or level == self.level

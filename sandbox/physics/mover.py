@@ -7,14 +7,17 @@ from typing import NamedTuple
 from pymunk import Vec2d
 
 from sandbox.levels.model import Point
+from sandbox.physics.axes import UPRIGHT
 from sandbox.physics.collider import Collider
+from sandbox.physics.coupling import PropCoupling, TurnedCoupling
 from sandbox.physics.hull import SLOP, Hit
 from sandbox.physics.rules import BodyRules, Fall
-from sandbox.physics.state import BodyState
+from sandbox.physics.state import BodyState, Impact
 from sandbox.physics.world import World
 
 RESTING = 1e-4  # m within which a surface can be holding the body up.
 MOST_STRIDES = 32
+_SOFTEST = 1e-3  # m/s. Anything slower is a touch, and no collision.
 
 
 class BlockedMove(NamedTuple):
@@ -40,6 +43,12 @@ class Mover(ABC):
         self.probe = self.collider.probe
         self._blocked: tuple[BlockedMove, ...] = ()
 
+    @property
+    def coupling(self) -> PropCoupling:
+        """The way to the solver, in the body's own axes."""
+        axes, coupling = self.state.axes, self.world.coupling
+        return coupling if axes is UPRIGHT else TurnedCoupling(coupling, axes)
+
     def move(self, fall: Fall) -> tuple[BlockedMove, ...]:
         """Move for one tick, and return where props and moving solids were in the way."""
         self.begin_move()
@@ -49,7 +58,7 @@ class Mover(ABC):
 
     def begin_move(self) -> None:
         state = self.state
-        state.came_from, state.landing_speed = (state.x, state.y), 0.0
+        state.came_from, state.landing_speed, state.impact = (state.x, state.y), 0.0, None
         state.was_airborne = not state.grounded or state.vertical > 0
 
     @abstractmethod
@@ -122,7 +131,7 @@ class Mover(ABC):
         """Move by these rules from now on. A body that may no longer be in a solid leaves it."""
         state = self.state
         before, state.rules = state.rules, rules
-        state.build = state.build_now()
+        state.build, state.carry = state.build_now(), state.axes.to_body(rules.carry)
         if before.kind != rules.kind:
             state.shove, state.is_held, state.drift = None, False, 0.0
             if before.kind == "kinematic":
@@ -136,15 +145,25 @@ class Mover(ABC):
 
     def _meet(self, hit: Hit, dx: float, dy: float) -> None:
         """Run into a surface. How much a moving one slows the body is known after its step."""
+        self.note_impact(hit, self.state.travel_velocity())
         if hit.hull.thing.moves:
             self._blocked += (BlockedMove(hit, dx, dy),)
         else:
             self.stop_against(hit)
 
+    def note_impact(self, hit: Hit, velocity: Point, surface: Point | None = None) -> None:
+        """Remember a collision, if it is the tick's hardest. Call it before anything is slowed."""
+        state, (vx, vy) = self.state, surface or self.surface_velocity(hit)
+        speed = (vx - velocity[0]) * hit.nx + (vy - velocity[1]) * hit.ny
+        if speed > (state.impact.speed if state.impact else _SOFTEST):
+            state.impact = Impact(hit.hull.thing, (state.x, state.y), (hit.nx, hit.ny), speed)
+
     def surface_velocity(self, hit: Hit) -> Point:
         """Return the velocity of a surface, where the body touches it."""
         thing = hit.hull.thing
-        return (0.0, 0.0) if thing.is_at_rest else thing.velocity_at(*self.collider.point_of(hit))
+        if thing.is_at_rest:
+            return 0.0, 0.0
+        return self.state.velocity_of(thing, self.collider.point_of(hit))
 
     def surface_speed(self, hit: Hit) -> float:
         """Return a surface's speed along its normal. Props shove through the solver alone."""
@@ -158,7 +177,7 @@ class Mover(ABC):
         if rope is None:
             return None
         center, velocity = Vec2d(*state.center), Vec2d(*state.screen_velocity())
-        return rope.restrain(center, Vec2d(dx, dy), velocity, self.dt)
+        return rope.restrain(center, Vec2d(dx, dy), velocity, self.dt, state.axes)
 
     def _spill_blocked_speed(self, goal: Point) -> None:
         """A body that a rope has hauled against a wall keeps no more speed than it has shown."""

@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Hashable
 
-from sandbox.levels.model import Point
-from sandbox.physics.hull import SLOP, Capsule, Hit, Hull, hulls_of
-from sandbox.physics.things import MovingThing, Thing
+from sandbox.levels.model import Bounds, Point
+from sandbox.physics.axes import UPRIGHT, Axes
+from sandbox.physics.hull import SLOP, Capsule, Hit, Hull, hulls_of, turned_hulls
+from sandbox.physics.rules import BodyRules
+from sandbox.physics.state import BodyState
+from sandbox.physics.things import MovingThing, Thing, ThingId
 from sandbox.physics.world import World
 
 ONE_WAY_DEPTH = 0.005  # m: any deeper than this in a one-way solid is passing through it.
 MOVING_REACH = 1.0  # m around the capsule in which every moving thing is known.
+_TURNED_MARGIN = 0.4  # m. A body that turns gathers again on every tick, so less is wasted.
 _ONE_WAY_STEEPEST = 0.2  # The least upward normal at which a one-way face still holds.
 
 
@@ -18,11 +23,13 @@ class Probe:
     """Remembers the hulls of a region, and gathers again only when asked about another.
 
     No answer may depend on which region that is: snapshots do not save it.
+    Questions and answers are in its `axes`.
     """
 
     __slots__ = (
         "_bottom", "_fixed", "_left", "_margin", "_only_fixed", "_right", "_roaming", "_top",
-        "capsule", "clearance", "hulls", "ignored", "moving", "walkable", "world", "zones",
+        "axes", "capsule", "clearance", "hulls", "ignored", "moving", "own_id", "walkable", "world",
+        "zones",
     )  # fmt: skip
 
     def __init__(
@@ -31,7 +38,9 @@ class Probe:
         self._only_fixed = fixed_only
         self.world = world
         self.capsule = capsule
-        self.ignored: frozenset[str] = frozenset()
+        self.axes: Axes = UPRIGHT
+        self.ignored: frozenset[Hashable] = frozenset()  # Tags, and things' ids.
+        self.own_id: ThingId = None  # If it has one, it meets the rest of the world's crowd.
         self.clearance = 0.0  # Things no taller than this are passed over (top-down).
         self.walkable = 0.7  # The least upward normal that can be stood on.
         self.hulls: list[Hull] = []
@@ -42,23 +51,27 @@ class Probe:
         self._roaming: list[MovingThing] = []
         self.forget()
 
-    def with_capsule(self, capsule: Capsule) -> Probe:
+    def with_capsule(self, capsule: Capsule, axes: Axes | None = None) -> Probe:
         """Return a probe for another shape that is stopped by the same things."""
-        return self._other(capsule, self.ignored, self.clearance, self.walkable)
+        return self._other(capsule, axes or self.axes, self.ignored, self.clearance, self.walkable)
 
-    def like(
-        self, capsule: Capsule, ignored: frozenset[str], clearance: float, walkable: float
-    ) -> Probe:
-        """Return a probe that is set up in this way: this one if it is, since it has gathered."""
-        wanted = capsule, ignored, clearance, walkable
-        is_same = wanted == (self.capsule, self.ignored, self.clearance, self.walkable)
+    def like(self, state: BodyState, rules: BodyRules) -> Probe:
+        """Return a probe for a body under some rules: this one if it is, since it has gathered."""
+        wanted = state.capsule, state.axes, rules.ignored, state.z + SLOP, rules.walkable
+        is_same = wanted == (self.capsule, self.axes, self.ignored, self.clearance, self.walkable)
         return self if is_same else self._other(*wanted)
 
     def _other(
-        self, capsule: Capsule, ignored: frozenset[str], clearance: float, walkable: float
+        self,
+        capsule: Capsule,
+        axes: Axes,
+        ignored: frozenset[Hashable],
+        clearance: float,
+        walkable: float,
     ) -> Probe:
         other = Probe(self.world, capsule)
-        other.ignored, other.clearance, other.walkable = ignored, clearance, walkable
+        other.axes, other.ignored, other.own_id = axes, ignored, self.own_id
+        other.clearance, other.walkable = clearance, walkable
         return other
 
     def forget(self) -> None:
@@ -74,7 +87,8 @@ class Probe:
             and self._bottom <= bottom <= top <= self._top
         ):
             return
-        margin = self._margin
+        is_turned = self.axes is not UPRIGHT
+        margin = min(self._margin, _TURNED_MARGIN) if is_turned else self._margin
         self._left, self._bottom = left - margin, bottom - margin
         self._right, self._top = right + margin, top + margin
         self._fixed, self._roaming, self.zones = [], [], []
@@ -85,24 +99,31 @@ class Probe:
                 self.zones.append(thing)
             elif isinstance(thing, MovingThing):
                 self._roaming.append(thing)
+            elif is_turned:
+                self._fixed += turned_hulls(thing, self.capsule, self.axes, self._region(0.01))
             else:
                 self._fixed += hulls_of(thing, self.capsule)
         self._gather_moving()
 
     def passes(self, thing: Thing) -> bool:
         """Say whether a thing is ignored. Ignoring hazards disarms a solid, which stays solid."""
-        return bool((self.ignored & thing.tags) - (set() if thing.is_zone else {"hazard"}))
+        tags = (self.ignored & thing.tags) - (set() if thing.is_zone else {"hazard"})
+        return bool(tags) or thing.id in self.ignored
+
+    def hulls_of(self, thing: Thing) -> list[Hull]:
+        return hulls_of(thing, self.capsule, self.axes)
 
     def refresh(self) -> None:
         """Catch up with the world after it has stepped."""
         if (self._roaming or self.world.props_moved) and self._left <= self._right:
             self._gather_moving()
 
-    def _region(self) -> tuple[float, float, float, float]:
+    def _region(self, reach: float = MOVING_REACH) -> Bounds:
+        """Return the part of the world that the capsule can be in or near."""
         radius, spine, lift, lean = self.capsule
-        pad = radius + abs(lean) / 2 + (MOVING_REACH if self._margin else 0.0)
+        pad = radius + abs(lean) / 2 + (reach if self._margin else min(reach, 0.01))
         bottom, top = self._bottom + lift - pad, self._top + lift + spine + pad
-        return self._left - pad, bottom, self._right + pad, top
+        return self.axes.box_to_world(self._left - pad, bottom, self._right + pad, top)
 
     def _gather_moving(self) -> None:
         self.hulls, self.moving = self._fixed, []
@@ -110,8 +131,11 @@ class Probe:
             region = self._region()
             self.moving = [thing for thing in self._roaming if thing.is_near(*region)]
             props = self.world.props_within(*region)
+            if self.own_id:
+                others = (each for each in self.world.crowd.values() if each.id != self.own_id)
+                props += [each for each in others if each.is_near(*region)]
             self.moving += [prop for prop in props if not self.passes(prop)]
-            self.hulls = self._fixed + [h for t in self.moving for h in hulls_of(t, self.capsule)]
+            self.hulls = self._fixed + [h for t in self.moving for h in self.hulls_of(t)]
 
     def moving_near(self, x: float, y: float) -> list[MovingThing]:
         """Return the props and moving solids that could reach a position in the coming step."""
@@ -120,7 +144,7 @@ class Probe:
             return []
         radius, spine, lift, lean = self.capsule
         pad = radius + (abs(lean) + MOVING_REACH) / 2
-        region = x - pad, y + lift - pad, x + pad, y + lift + spine + pad
+        region = self.axes.box_to_world(x - pad, y + lift - pad, x + pad, y + lift + spine + pad)
         return [t for t in self.moving if t.top > self.clearance and t.is_near(*region)]
 
     def cast(

@@ -1,7 +1,7 @@
 """A level's Pymunk space: the characters, the props that are awake, and the solids near them."""
 
 import math
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import pymunk
 from pymunk import Vec2d
@@ -9,10 +9,10 @@ from pymunk.space import SolverMode
 
 from sandbox.physics import shapes
 from sandbox.physics.character_body import CharacterBody, handle_characters
-from sandbox.physics.coupling import push_force
+from sandbox.physics.coupling import hold_force, push_force
 from sandbox.physics.joints import Joint, constraint_for
 from sandbox.physics.prop_body import LOW_SOLID, PropBody
-from sandbox.physics.proxy import ProxyBody
+from sandbox.physics.proxy import Drive, ProxyBody
 from sandbox.physics.things import Platform, Prop, PropMotion, Thing, ThingId
 from sandbox.physics.units import METRES
 from sandbox.physics.world import World, floor_zone
@@ -134,8 +134,10 @@ class PropSpace:
         _set_position(body, (x - vx * dt, y - vy * dt))
         _set_velocity(body, proxy.velocity)
         if build.mass is not None and not self.is_idle:
-            body.force = 0.0, self._gravity.y * build.mass * (proxy.weight - 1)
-        if build.rotates or is_new:
+            # The step adds the space's gravity. This leaves the share that it feels, turned.
+            (up_x, up_y), weight = proxy.up, self._gravity.y * build.mass
+            body.force = weight * up_x * proxy.weight, weight * (up_y * proxy.weight - 1)
+        if build.rotates or is_new or proxy.up is not before.up:
             body.angle, body.angular_velocity = proxy.angle - proxy.spin * dt, proxy.spin
 
     def _prepare_contacts(self, character: CharacterBody, proxy: ProxyBody, is_new: bool) -> None:
@@ -163,7 +165,7 @@ class PropSpace:
 
     # The step
 
-    def step(self, proxies: Collection[ProxyBody]) -> list[Prop]:
+    def step(self, proxies: Collection[ProxyBody], drives: Sequence[Drive]) -> list[Prop]:
         """Step, and write each prop's motion. Return those that have been lost."""
         for each in self.bodies.values():
             self._fetch_solids(each)
@@ -171,11 +173,25 @@ class PropSpace:
             each.before_step(self._gravity)
         for proxy in proxies:
             self.push(proxy)
+        self._apply(drives)
         for platform, body in self.platforms.items():
             self._drive(platform, body)
         self.space.iterations = self._iterations(proxies)
         self.space.step(self._dt)
         return [each.prop for each in self.bodies.values() if not self._read_back(each)]
+
+    def _apply(self, drives: Sequence[Drive]) -> None:
+        """Both kinds are forces, so that contacts have their say before the prop next moves."""
+        held = set()
+        for id, kind, vector in reversed(drives):  # Of two holds on one prop, the last wins.
+            if each := self.bodies.get(id):
+                body = each.body
+                if kind == "shove":
+                    body.force += Vec2d(*vector) * (body.mass / self._dt)
+                elif id not in held:
+                    held.add(id)
+                    body.force += hold_force(body, vector, self._gravity, self._dt, METRES)
+                    body.angular_velocity = 0.0
 
     def _iterations(self, proxies: Collection[ProxyBody]) -> int:
         """Pymunk solves one contact at a time, so weight seeps down a pile slowly: the more so,

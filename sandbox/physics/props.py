@@ -33,7 +33,7 @@ class Props:
             for prop in joint.props:
                 self.joints_of[prop].append(joint)
         self._world = world
-        self._by_index = {prop.index: prop for prop in props}
+        self.by_index = {prop.index: prop for prop in props}
         self._asleep: Mapping[ThingId, PropMotion] = {}
         self._sleepers = Grid([])
         self.platforms: dict[Platform, None] = {}  # Those whose paths lead by a sleeper.
@@ -47,7 +47,7 @@ class Props:
 
     def _sleepers_within(self, box: Bounds) -> list[Prop]:
         return (
-            [self._by_index[index] for index in self._sleepers.within(*box)] if self._asleep else []
+            [self.by_index[index] for index in self._sleepers.within(*box)] if self._asleep else []
         )
 
     def wake_disturbed(self, touched: Iterable[ThingId]) -> list[Prop]:
@@ -94,7 +94,7 @@ class Props:
         ends = (end for joint in self.joints_of.get(prop, ()) for end in (joint.a, joint.b))
         box, ahead = prop.box(), 2 * self._world.clock.dt
         return any(isinstance(end, Platform) for end in ends) or any(
-            _overlap(box, platform.box(TOUCH, ahead)) for platform in self._platforms_by(box)
+            box.meets(platform.box(TOUCH, ahead)) for platform in self._platforms_by(box)
         )
 
     def _platforms_by(self, box: Bounds) -> list[Platform]:
@@ -118,6 +118,37 @@ class Props:
             self._sleepers.put(prop.index, box := prop.box())
             self.platforms |= dict.fromkeys(self._platforms_by(box))
 
+    def add(self, prop: Prop) -> None:
+        """Know of a new prop. It is nowhere until it is `put`, or a restore puts it."""
+        self.by_id[prop.id] = self.by_index[prop.index] = prop
+
+    def discard(self, prop: Prop) -> None:
+        self._lift(prop)
+        del self.by_id[prop.id], self.by_index[prop.index]
+
+    def put(self, prop: Prop, motion: PropMotion) -> None:
+        """Bring a prop into the level, or with a motion that is `gone`, take it out."""
+        self._lift(prop)
+        prop.motion = motion
+        everyone = sorted([*self.awake.values(), prop], key=lambda prop: prop.index)
+        self.awake = {prop.id: prop for prop in everyone}
+        if motion.gone:
+            self.put_to_sleep([prop])
+
+    def _lift(self, prop: Prop) -> None:
+        self.awake.pop(prop.id, None)
+        self._sleepers.remove(prop.index)
+        self._asleep = {id: motion for id, motion in self._asleep.items() if id != prop.id}
+
+    def wake_around(self, thing: Thing) -> None:
+        """Wake whatever may be resting on a thing, or hanging from it."""
+        left, bottom, right, top = thing.bounds
+        near = self._sleepers_within(
+            Bounds(left - TOUCH, bottom - TOUCH, right + TOUCH, top + TOUCH)
+        )
+        tied = [p for p, joints in self.joints_of.items() if any(thing in j[1:] for j in joints)]
+        self.wake_disturbed(prop.id for prop in (*near, *tied))
+
     def save(self) -> PropsState:
         return PropsState(self._asleep, {id: prop.motion for id, prop in self.awake.items()})
 
@@ -132,7 +163,3 @@ class Props:
         for id, prop in self.awake.items():
             prop.motion = state.awake[id]
             self._sleepers.remove(prop.index)
-
-
-def _overlap(a: Bounds, b: Bounds) -> bool:
-    return a.left <= b.right and a.right >= b.left and a.bottom <= b.top and a.top >= b.bottom

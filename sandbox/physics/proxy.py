@@ -1,14 +1,15 @@
 """What a character tells the solver for one step, and what it hears back. All of it is data."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import pymunk
 from msgspec import Struct
 from pymunk import Vec2d
 
 from sandbox.levels.model import Point
+from sandbox.physics.axes import UPRIGHT, Axes
 from sandbox.physics.things import ThingId
 
 # For each thing that it may collide with, any normals that the sweep knows better than Pymunk.
@@ -57,6 +58,14 @@ class Tow(NamedTuple):
     length: float
 
 
+class Drive(NamedTuple):
+    """What a module does to a prop in one step: a change of its velocity, or a place to be."""
+
+    prop: ThingId
+    kind: Literal["shove", "hold"]
+    vector: Point
+
+
 class ProxyBody(Struct, frozen=True):
     """A character as the solver is to see it for one step, in metres with y up."""
 
@@ -71,6 +80,7 @@ class ProxyBody(Struct, frozen=True):
     stands_on: ThingId = None
     pushes: tuple[Push, ...] = ()
     tow: Tow | None = None
+    up: Axes = UPRIGHT  # The gravity that it feels is turned to match.
 
 
 class Impulse(NamedTuple):
@@ -80,6 +90,10 @@ class Impulse(NamedTuple):
     vector: Vec2d  # N·s
     normal: Vec2d  # Towards the character.
     from_prop: bool
+
+    def turned(self, turn: Callable[[Point], Point]) -> "Impulse":
+        point, vector, normal = (Vec2d(*turn(each)) for each in self[:3])
+        return Impulse(point, vector, normal, self.from_prop)
 
 
 class StepResult(NamedTuple):

@@ -3,6 +3,7 @@
 import math
 
 from sandbox.levels.model import Point
+from sandbox.physics.axes import Axes
 from sandbox.physics.contacts import Contact, contact_with
 from sandbox.physics.hull import SLOP, Capsule, Hit, hulls_of
 from sandbox.physics.probe import Probe
@@ -13,21 +14,22 @@ from sandbox.physics.world import World
 # that hair, so that it can skim along them.
 _HAIR = 3 * SLOP
 RAY = Capsule(radius=_HAIR, spine=0.0, lift=_HAIR)
-_POINT = Capsule(radius=0.0, spine=0.0, lift=0.0)
+POINT = Capsule(radius=0.0, spine=0.0, lift=0.0)
 _RAY_STRIDE = 16.0  # m gathered at a time, so that a long ray costs only as far as it gets.
 _BURIED = 1e-3  # m
+_TOUCH = 0.003  # m. A prop that rests against a body may be this far from it.
 
 
 def raycast(rules: Probe, origin: Point, direction: Point, distance: float) -> Contact | None:
     """Return the first surface along a unit `direction` that would stop the probe `rules`.
 
-    A ray that starts inside a solid strikes it at once.
+    A ray that starts inside a solid strikes it at once. It is given in the probe's axes.
     """
     probe, world = rules.with_capsule(RAY), rules.world
     (x, y), (ux, uy) = origin, direction
     if buried := probe.overlaps(x, y, _BURIED):
-        return contact_with(buried[0].hull.thing, origin, (-ux, -uy), world.side_view)
-    distance = min(distance, _farthest(world, x, y))
+        return contact_with(buried[0].hull.thing, origin, (-ux, -uy), world.side_view, rules.axes)
+    distance = min(distance, _farthest(world, *rules.axes.to_world(origin)))
     travelled = 0.0
     while travelled < distance:
         stride = min(distance - travelled, max(_RAY_STRIDE, travelled)) + 2 * _HAIR
@@ -35,7 +37,7 @@ def raycast(rules: Probe, origin: Point, direction: Point, distance: float) -> C
             travelled += stride * hit.fraction + _hair_error(hit, ux, uy)
             point = x + ux * travelled, y + uy * travelled
             normal = hit.face_normal() or (hit.nx, hit.ny)
-            return contact_with(hit.hull.thing, point, normal, world.side_view)
+            return contact_with(hit.hull.thing, point, normal, world.side_view, rules.axes)
         travelled += stride
     return None
 
@@ -57,10 +59,26 @@ def nearest(world: World, tag: str, x: float, y: float, within: float) -> Thing 
     best, least = None, within
     for thing in (*world.fixtures_within(*region), *world.props_within(*region)):
         if tag in thing.tags:
-            distance = min(hull.survey(x, y).gap for hull in hulls_of(thing, _POINT))
+            distance = min(hull.survey(x, y).gap for hull in hulls_of(thing, POINT))
             if distance < least or (best is None and distance == least):
                 best, least = thing, distance
     return best
+
+
+def things_near(
+    world: World, tag: str | None, within: float, capsule: Capsule, at: Point, axes: Axes
+) -> list[Thing]:
+    """Return the things within a distance of a capsule, or of `POINT`, nearest first."""
+    (x, y), (radius, spine, lift, lean) = at, capsule
+    within = min(within, _farthest(world, *axes.to_world(at))) + _TOUCH
+    pad = within + radius + abs(lean) / 2
+    region = axes.box_to_world(x - pad, y + lift - pad, x + pad, y + lift + spine + pad)
+    found = []
+    for thing in (*world.fixtures_within(*region), *world.props_within(*region)):
+        if tag is None or tag in thing.tags:
+            gap = min(hull.survey(x, y).gap for hull in hulls_of(thing, capsule, axes))
+            found += [(max(gap, 0.0), thing.index, thing)] if gap <= within else []
+    return [thing for _, _, thing in sorted(found, key=lambda each: each[:2])]
 
 
 def _farthest(world: World, x: float, y: float) -> float:

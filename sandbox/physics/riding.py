@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable
 from pymunk import Vec2d
 
 from sandbox.physics.collider import CRUSH_DEPTH, PASSES
-from sandbox.physics.hull import Hit, hulls_of
+from sandbox.physics.hull import Hit
 from sandbox.physics.mover import BlockedMove, Mover
 from sandbox.physics.things import Thing
 
@@ -25,12 +25,12 @@ def riding_center(mover: Mover) -> Vec2d:
     state = mover.state
     if not state.grounded or state.support is None:
         return Vec2d(*state.center)
-    return Vec2d(*state.support.velocity_at(state.x, state.y)) * mover.dt + state.center
+    return Vec2d(*state.velocity_of(state.support, (state.x, state.y))) * mover.dt + state.center
 
 
 def note_rammers(mover: Mover, near: Iterable[Thing]) -> list[Thing]:
     """Find the props that a moving solid is driving at the body. Only those can crush it."""
-    rammers = [prop for prop in near if mover.world.coupling.is_rammed(prop, mover.state.center)]
+    rammers = [prop for prop in near if mover.coupling.is_rammed(prop, mover.state.center)]
     mover.state.rammed_by = tuple(prop.id for prop in rammers)
     return rammers
 
@@ -46,7 +46,9 @@ def ride(mover: Mover, yields_to: Container[Thing], blocked: Iterable[BlockedMov
     start_x, start_y = state.x, state.y
     ridden = state.support if state.grounded else None
     if ridden and ridden.moves:
-        collider.glide(*ridden.drift(state.x, state.y + state.capsule.lift), through=(ridden,))
+        collider.glide(
+            *state.drift_of(ridden, (state.x, state.y + state.capsule.lift)), through=(ridden,)
+        )
     strikes = yield_to_platforms(mover, start_x, start_y)
     disturbed = bool(strikes)
     for hit in mover.probe.overlaps(state.x, state.y):
@@ -65,6 +67,9 @@ def ride(mover: Mover, yields_to: Container[Thing], blocked: Iterable[BlockedMov
 def yield_to_prop(mover: Mover, hit: Hit, share: float = 1.0) -> None:
     """Undo a share of an overlap with a prop."""
     state, prop, depth = mover.state, hit.hull.thing, -hit.gap * share
+    if prop is not state.support:  # The solver has slowed it already, so go by its last move.
+        came = Vec2d(*state.drift_of(prop, mover.collider.point_of(hit))) / mover.dt
+        mover.note_impact(hit, state.travel_velocity(), came)
     mover.collider.glide(hit.nx * depth, hit.ny * depth, through=(prop,))
     if prop.id in state.rammed_by:
         state.crushed |= hit.hull.survey(state.x, state.y).gap < -state.capsule.radius / 3
@@ -76,13 +81,15 @@ def yield_to_platforms(mover: Mover, start_x: float, start_y: float) -> list[Hit
     platforms = [thing for thing in probe.moving if not thing.is_prop]
     for platform in platforms:
         # Seen from the platform it is the body that moved, so no speed can skip past it.
-        drift_x, drift_y = platform.drift(start_x, start_y + state.capsule.lift)
+        drift_x, drift_y = state.drift_of(platform, (start_x, start_y + state.capsule.lift))
         from_x, from_y = start_x + drift_x, start_y + drift_y
-        for hull in hulls_of(platform, state.capsule):
+        for hull in probe.hulls_of(platform):
             dx, dy = state.x - from_x, state.y - from_y
             hit = hull.sweep(from_x, from_y, dx, dy)
             if hit and probe.stops(hit, from_x + dx * hit.fraction, from_y + dy * hit.fraction):
                 depth = (hit.fraction - 1) * (dx * hit.nx + dy * hit.ny)
+                if platform is not state.support:
+                    mover.note_impact(hit, state.travel_velocity())
                 if _give_way(mover, hit, depth) > state.capsule.radius and not platform.one_way:
                     state.crushed = True
                 pushes.append(hit)

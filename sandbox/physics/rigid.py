@@ -8,7 +8,7 @@ from sandbox.levels.model import Point
 from sandbox.physics import legs
 from sandbox.physics.character_body import BARE_MARGIN
 from sandbox.physics.collider import PASSES, slide
-from sandbox.physics.hull import Hit, hulls_of
+from sandbox.physics.hull import Hit
 from sandbox.physics.mover import MOST_STRIDES, BlockedMove, Mover
 from sandbox.physics.proxy import Meetings, ProxyBody
 from sandbox.physics.riding import is_near_movement, note_rammers, yield_to_platforms, yield_to_prop
@@ -34,7 +34,6 @@ class RigidBody:
     def __init__(self, mover: Mover, player: int) -> None:
         self._mover = mover
         self._state = mover.state
-        self._coupling = mover.world.coupling
         self._player = player
         self._near: list[Thing] = []
         self._arrival = Vec2d.zero()  # Its velocity before the solver's contacts.
@@ -56,13 +55,16 @@ class RigidBody:
         velocity, move, weight = self._flight(wanted)
         move += (0.0, extra_dy - extra_dv * dt)
         blocked = self._turn_and_sweep(move) if state.rules.rotates else self._sweep(move, dt)
+        for hit, _, _ in blocked:
+            if hit.hull.thing is not state.support or state.was_airborne:
+                mover.note_impact(hit, wanted + state.carry)
         if not state.side_view:
             mover.settle_height(fall)
         if blocked:
             self._close_gap(blocked[-1].hit, velocity)
         hits, self._near = legs.touching(mover), legs.props_in_reach(mover)
         if weight and (share := self._share_before_bounce(blocked, hits, velocity)):
-            velocity, weight = velocity + self._coupling.gravity * (dt * share), 0.0
+            velocity, weight = velocity + self._mover.coupling.gravity * (dt * share), 0.0
         for hit in (*hits, *(move.hit for move in blocked)):
             velocity = self._without_effort(hit, velocity)
         self._arrival = velocity
@@ -78,19 +80,21 @@ class RigidBody:
             pushes=legs.pushes_on_props(mover, blocked, wanted, Vec2d(*state.coasting)),
             tow=legs.tow_of(state),
         )
-        self._coupling.submit(self._player, proxy)
+        self._mover.coupling.submit(self._player, proxy)
 
     def _flight(self, velocity: Vec2d) -> tuple[Vec2d, Vec2d, float]:
         """Return the velocity for the solver, the move to make, and how much weight it has."""
         state, dt, rules = self._state, self._mover.dt, self._state.rules
         weight = 0.0 if state.weightless else 1.0
-        gain = self._coupling.gravity * (weight * dt)
+        gain = self._mover.coupling.gravity * (weight * dt)
         if state.side_view and not state.grounded and velocity.y + gain.y < -rules.fall_limit:
             velocity, weight, gain = Vec2d(velocity.x, -rules.fall_limit), 0.0, Vec2d.zero()
-        move = (velocity + rules.carry) * dt
+        move = (velocity + state.carry) * dt
         if not ((state.grounded and state.side_view) or state.sliding or state.is_held):
             move += gain * (dt / 2)  # Pymunk's own step would make a jump 4% too high.
-        taut = rules.rope and rules.rope.restrain(Vec2d(*state.center), move, velocity + gain, dt)
+        taut = rules.rope and rules.rope.restrain(
+            Vec2d(*state.center), move, velocity + gain, dt, state.axes
+        )
         return (taut[1], taut[0], 0.0) if taut else (velocity, move, weight)
 
     def _turn_and_sweep(self, move: Vec2d) -> list[BlockedMove]:
@@ -180,7 +184,7 @@ class RigidBody:
             thing
             for thing in probe.moving
             if thing.one_way
-            for hull in hulls_of(thing, state.capsule)
+            for hull in probe.hulls_of(thing)
             if probe.stops(hull.survey(state.x, state.y), state.x, state.y)
         ]
 
@@ -200,7 +204,7 @@ class RigidBody:
 
     def settle(self) -> None:
         state = self._state
-        result = self._coupling.result(self._player)
+        result = self._mover.coupling.result(self._player)
         assert result
         pull, velocity = legs.pull_of(result, state), result.velocity
         was_grounded = state.grounded
@@ -244,6 +248,10 @@ class RigidBody:
         """Get out of whatever has moved into the body. Return the velocity that is left."""
         mover, state = self._mover, self._state
         rammers = note_rammers(mover, self._near)
+        for hit in legs.touching(mover) if mover.probe.own_id else ():
+            if hit.hull.thing.id in mover.world.crowd:  # The solver does not know of these.
+                normal = Vec2d(hit.nx, hit.ny)
+                velocity += normal * max(mover.surface_speed(hit) - velocity.dot(normal), 0.0)
         if not is_near_movement(mover):
             return velocity
         for strike in yield_to_platforms(mover, state.x, state.y):

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from pymunk import Vec2d
 
+from sandbox.levels.model import Point
+from sandbox.physics.axes import Axes
 from sandbox.physics.things import Anchor
 
 FASTEST_REEL = 60.0  # m/s: a rope that is much too short hauls the body in, it does not teleport.
@@ -18,12 +20,15 @@ class Rope(NamedTuple):
         """False once the thing that it was tied to is gone."""
         return not isinstance(self.anchor, Anchor) or bool(self.anchor)
 
-    def is_pulling(self, center: Vec2d, velocity: Vec2d, dt: float) -> bool:
+    def end_in(self, axes: Axes) -> Vec2d:
+        return Vec2d(*axes.to_body((self.anchor[0], self.anchor[1])))
+
+    def is_pulling(self, center: Point, velocity: Vec2d, dt: float, axes: Axes) -> bool:
         """Say whether a body that went straight on would be at the rope's end, or past it."""
-        return (center + velocity * dt).get_distance(Vec2d(*self.anchor)) >= self.length
+        return (center + velocity * dt).get_distance(self.end_in(axes)) >= self.length
 
     def restrain(
-        self, center: Vec2d, move: Vec2d, velocity: Vec2d, dt: float
+        self, center: Vec2d, move: Vec2d, velocity: Vec2d, dt: float, axes: Axes
     ) -> tuple[Vec2d, Vec2d] | None:
         """Return the move and end velocity that a taut rope allows, or None if it is slack.
 
@@ -32,8 +37,9 @@ class Rope(NamedTuple):
         """
         if not self.is_tied:
             return None
-        anchor = Vec2d(*self.anchor)
-        anchor_velocity = self.anchor.velocity if isinstance(self.anchor, Anchor) else Vec2d.zero()
+        anchor, anchor_velocity = self.end_in(axes), Vec2d.zero()
+        if isinstance(self.anchor, Anchor):
+            anchor_velocity = Vec2d(*axes.to_body(self.anchor.velocity))
         outward, distance = (center - anchor).normalized_and_length()
         next_anchor = anchor + anchor_velocity * dt
         free_end = center + move - next_anchor

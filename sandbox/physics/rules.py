@@ -1,11 +1,14 @@
 """What the motor tells a body: the character's keys and the modules' requests, combined."""
 
 import math
+from collections.abc import Hashable
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 from sandbox.levels.model import Point
+from sandbox.physics.axes import UPRIGHT, Axes
+from sandbox.physics.proxy import Drive
 from sandbox.physics.rope import Rope
 
 BodyKind = Literal["kinematic", "dynamic", "unassisted"]
@@ -26,11 +29,16 @@ class BodyRules(Struct, frozen=True):
     walkable: float = 0.7  # The least upward normal that can be stood on.
     step_height: float = 0.0
     corner_correction: float = 0.0
-    carry: Point = (0.0, 0.0)
+    solid_to_players: bool = False
+    ramp_launch: bool = False
+    landing_slide: float = 0.0
+    up: Axes = UPRIGHT  # That it should have. It turns only as far as there is room.
+    carry: Point = (0.0, 0.0)  # This and the ropes are in the world's axes.
     fall_limit: float = math.inf
     rope: Rope | None = None  # To something that the body cannot move.
     tow: Rope | None = None  # From a dynamic body to a prop, which pulls both ends.
-    ignored: frozenset[str] = frozenset()  # Tags of what it passes through.
+    ignored: frozenset[Hashable] = frozenset()  # The tags and ids of what it passes through.
+    holds: tuple[Drive, ...] = ()
 
 
 class Fall(NamedTuple):

@@ -5,10 +5,10 @@ from functools import cached_property
 from sandbox.levels.model import Point
 from sandbox.physics.collider import touch_point
 from sandbox.physics.contacts import Contact, contact_with
-from sandbox.physics.hull import CEILING, SLOP, Hit, hulls_of
+from sandbox.physics.hull import CEILING, Hit, hulls_of
 from sandbox.physics.probe import Probe
 from sandbox.physics.record import copy_of
-from sandbox.physics.state import BodyState
+from sandbox.physics.state import FLOOR, BodyState
 from sandbox.physics.things import Thing
 
 SENSE_REACH = 0.05  # m within which a wall or ceiling is felt.
@@ -31,8 +31,8 @@ class Senses:
 
     @cached_property
     def wall_and_ceiling(self) -> tuple[Contact | None, Contact | None]:
-        state, rules, wall, ceiling = self.state, self.state.rules, None, None
-        probe = self._probe.like(state.capsule, rules.ignored, state.z + SLOP, rules.walkable)
+        state, wall, ceiling = self.state, None, None
+        probe = self._probe.like(state, state.rules)
         reach = min(SENSE_REACH, state.capsule.radius / 6)
         for hit in sorted(probe.touching(state.x, state.y, reach), key=lambda hit: -hit.gap):
             normal = hit.face_normal() or (hit.nx, hit.ny)
@@ -42,9 +42,23 @@ class Senses:
                 ceiling = self._contact(hit, normal)
         return wall, ceiling
 
+    @cached_property
+    def impact(self) -> Contact | None:
+        if self.state.impact is None:
+            return None
+        thing, (x, y), normal, speed = self.state.impact
+        if thing is None or normal == FLOOR:
+            then = copy_of(self.state, x=x, y=y, grounded=True, support=thing)
+            return (floor := then.ground()) and floor._replace(speed=speed)
+        then = copy_of(self.state, x=x, y=y)
+        hits = (hull.survey(x, y) for hull in hulls_of(thing, then.capsule, then.axes))
+        point = touch_point(then, min(hits, key=lambda hit: abs(hit.gap)))
+        contact = contact_with(thing, point, normal, then.side_view, then.axes)
+        return contact._replace(speed=speed)
+
     def _contact(self, hit: Hit, normal: Point) -> Contact:
         point = touch_point(self.state, hit)
-        return contact_with(hit.hull.thing, point, normal, self.state.side_view)
+        return contact_with(hit.hull.thing, point, normal, self.state.side_view, self.state.axes)
 
     def _is_wall(self, hit: Hit, normal_y: float) -> bool:
         state = self.state
@@ -69,7 +83,7 @@ def zones_met(
     found = []
     for zone in probe.zones:
         if (tag is None or tag in zone.tags) and state.z <= zone.top:
-            for hull in hulls_of(zone, probe.capsule):
+            for hull in probe.hulls_of(zone):
                 if hull.is_met(from_x, from_y, x, y):
                     found.append(zone)
                     break

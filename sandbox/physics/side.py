@@ -12,6 +12,7 @@ from sandbox.physics.rules import Fall
 from sandbox.physics.state import Footing
 
 _TOUCH = 4 * SLOP  # m: arriving exactly at the floor is landing on it.
+_LOOK_AHEAD = 0.1  # s of flight. A shorter hop would be too small to see.
 _SLIDING_REACH = 0.03  # m; a round surface falls away by less than this in a tick.
 
 
@@ -23,7 +24,7 @@ class SideMover(Mover):
 
     def _move(self, fall: Fall) -> None:
         body = self.state
-        carry_x, carry_y = body.rules.carry
+        carry_x, carry_y = body.carry
         if body.grounded and body.support is not None:
             distance = (body.vx + carry_x + body.support.conveyor[0]) * self.dt
             # An updraught that gravity would outrun does not lift: the body would only bounce.
@@ -72,13 +73,34 @@ class SideMover(Mover):
             distance -= stride
             blocker = self._stride(stride) if stride else None
             if not self._is_still_on_face():
-                self.keep_footing(abs(stride))
+                if body.rules.ramp_launch and not blocker:
+                    if self._fly_off(abs(stride), distance):
+                        return 0.0
+                else:
+                    self.keep_footing(abs(stride))
             if blocker:
                 hit, unspent = blocker
                 self._meet(hit, unspent + distance, 0.0)
                 return 0.0
             if not (distance and body.grounded):
                 return distance
+
+    def _fly_off(self, stride: float, distance: float) -> bool:
+        """Leave in the same direction, if the ground ends or falls away faster than a body can."""
+        body = self.state
+        assert body.footing
+        nx, ny = body.footing[:2]
+        speed, sag = body.vx, body.rules.gravity * _LOOK_AHEAD**2 / 2
+        ahead = speed * _LOOK_AHEAD
+        if self.probe.cast(body.x, body.y, ny * ahead, -nx * ahead - max(sag, RESTING)):
+            self.keep_footing(stride)
+            if body.grounded:
+                return False
+        body.leave_ground()
+        body.footing = body.support = None
+        body.vx, body.vertical = body.vx + speed * (ny - 1), body.vertical - speed * nx
+        self._fly(ny * distance, -nx * distance)
+        return True
 
     def _stride(self, stride: float) -> tuple[Hit, float] | None:
         """Go a short way along the ground. Return what blocked it, and the distance unspent."""
@@ -171,8 +193,10 @@ class SideMover(Mover):
 
     def _floor_below(self, x: float, y: float, within: float) -> float | None:
         floor = raycast(self.probe, (x, y), (0.0, -1.0), within + RESTING)
-        found = floor is not None and floor.normal.y >= self.probe.walkable and floor.point.y < y
-        return floor.point.y if floor and found else None
+        if floor is None:
+            return None
+        (_, height), (_, upward) = map(self.state.axes.to_body, (floor.point, floor.normal))
+        return height if upward >= self.probe.walkable and height < y else None
 
     def _step_up(self, stride: float, riser: Hit) -> bool:
         """Climb a step, or stay put if it is no step.
@@ -235,7 +259,7 @@ class SideMover(Mover):
             dx, dy, feeler = dx * (1 - hit.fraction), dy * (1 - hit.fraction), 0.0
             if self._land(hit):
                 assert body.support
-                return dx - body.support.velocity_at(body.x, body.y)[0] * self.dt
+                return dx - body.velocity_of(body.support, (body.x, body.y))[0] * self.dt
             if hit.ny < 0 < dy and body.rules.corner_correction and self._dodge_corner(hit, dx, dy):
                 continue
             body.sliding |= 0 < hit.ny < self.probe.walkable
@@ -270,21 +294,20 @@ class SideMover(Mover):
 
     def _land(self, hit: Hit) -> bool:
         body = self.state
-        thing = hit.hull.thing
-        rising = body.vertical + body.rules.carry[1]
-        if (
-            rising
-            > (thing.velocity_at(*self.collider.point_of(hit))[1] if thing.moves else 0.0) + 1e-9
-        ):
+        if body.vertical + body.carry[1] > self.surface_velocity(hit)[1] + 1e-9:
             return False
         found = self._foothold(hit)
         if found is None:
             return False
+        self.note_impact(hit, body.travel_velocity())
         self._stand_on(*found)
         body.grounded, body.sliding = True, False
         ground_x, ground_y = body.ground_velocity()
         body.landing_speed = ground_y - body.vertical
         body.vx -= ground_x
+        if share := body.rules.landing_slide:
+            nx, ny = found[1][:2]
+            body.vx += (body.vx * ny + body.landing_speed * nx - body.vx) * share
         body.vertical = 0.0
         return True
 

@@ -17,7 +17,7 @@ from sandbox.physics.character_body import CharacterBody
 from sandbox.physics.coupling import PropCoupling, is_rammed
 from sandbox.physics.prop_space import PropSpace
 from sandbox.physics.props import Props, PropsState
-from sandbox.physics.proxy import ProxyBody, StepResult
+from sandbox.physics.proxy import Drive, ProxyBody, StepResult
 from sandbox.physics.things import Thing, ThingId
 from sandbox.physics.units import METRES
 from sandbox.physics.world import World
@@ -27,6 +27,7 @@ _SLEEP_EVERY = 4  # Ticks between looks for props that can sleep.
 _STILL = 5e-3  # m/s
 
 Proxies = Mapping[int, ProxyBody]  # By player.
+Drives = tuple[Drive, ...]
 
 
 class History(NamedTuple):
@@ -35,13 +36,14 @@ class History(NamedTuple):
     tick: int
     props: PropsState
     before: Proxies
-    steps: tuple[Proxies, ...] = ()
+    steps: tuple[tuple[Proxies, Drives], ...] = ()
 
 
 class SolverState(NamedTuple):
     props: PropsState
     last: Proxies
     history: History | None  # None while nothing touches anything, when there is none to keep.
+    drives: Drives = ()  # That a program has asked for between ticks.
 
 
 class Solver(PropCoupling):
@@ -54,6 +56,7 @@ class Solver(PropCoupling):
         self._gravity = Vec2d(0.0, -gravity if world.side_view else 0.0)
         self._characters: dict[int, CharacterBody] = {}
         self._next: dict[int, ProxyBody] = {}
+        self._drives: Drives = ()
         self._last: Proxies = {}
         self._history: History | None = None
         self._is_in_play = True  # Whether a character touched a prop on the last step, or may have.
@@ -66,6 +69,9 @@ class Solver(PropCoupling):
 
     def submit(self, player: int, proxy: ProxyBody) -> None:
         self._next[player] = proxy
+
+    def drive(self, drive: Drive) -> None:
+        self._drives += (drive,)
 
     def result(self, player: int) -> StepResult | None:
         proxy = self._last[player]
@@ -83,16 +89,16 @@ class Solver(PropCoupling):
         """Step the space with the characters that were submitted. Return whether props moved."""
         if self._is_behind:
             self._catch_up()
-        proxies, self._next = self._next, {}
-        return self._step(proxies)
+        proxies, drives, self._next, self._drives = self._next, self._drives, {}, ()
+        return self._step(proxies, drives)
 
-    def _step(self, proxies: Proxies) -> bool:
+    def _step(self, proxies: Proxies, drives: Drives) -> bool:
         props, before, clock = self._props, self._last, self._world.clock
         self._last, is_busy, was_in_play = proxies, False, self._is_in_play
         self._is_in_play = _any_in_play(proxies)
-        if props.awake or props.platforms or self._is_in_play or was_in_play:
-            start = props.save()
-            woken = props.wake_disturbed(_disturbed(before, proxies, clock.dt))
+        if props.awake or props.platforms or self._is_in_play or was_in_play or drives:
+            start, driven = props.save(), [drive.prop for drive in drives]
+            woken = props.wake_disturbed([*_disturbed(before, proxies, clock.dt), *driven])
             is_busy = bool(props.awake) or not all(p.build.assisted for p in proxies.values())
         if not is_busy:
             if self._history:
@@ -108,11 +114,11 @@ class Solver(PropCoupling):
             self._rebuild(is_idle=False)
         else:
             self._space.add_props(woken)
-        self._history = history._replace(steps=(*history.steps, proxies))
+        self._history = history._replace(steps=(*history.steps, (proxies, drives)))
         self._place_characters(proxies)
-        leaving = self._space.step(proxies.values())
+        leaving = self._space.step(proxies.values(), drives)
         if clock.tick % _SLEEP_EVERY == 0:
-            leaving += [prop for prop in props.settled(_held(proxies)) if not prop.gone]
+            leaving += [prop for prop in props.settled(_held(proxies) + driven) if not prop.gone]
         if leaving:
             self._space.remove_props(leaving)
             props.put_to_sleep(leaving)
@@ -139,14 +145,14 @@ class Solver(PropCoupling):
             space.place(player, proxy)
 
     def save(self) -> SolverState:
-        return SolverState(self._props.save(), self._last, self._history)
+        return SolverState(self._props.save(), self._last, self._history, self._drives)
 
     def restore(self, state: SolverState) -> None:
         """The props go back now. The space follows at the next step, so scrubbing costs little."""
         self._props.restore(state.props)
         self._is_behind |= state.history is not self._history
         self._last, self._history, self._next = state.last, state.history, {}
-        self._is_in_play = True
+        self._is_in_play, self._drives = True, state.drives
 
     def forget_history(self) -> None:
         """Go on from the props' poses and velocities alone."""
@@ -162,8 +168,8 @@ class Solver(PropCoupling):
         clock.tick, self._last = history.tick, history.before
         self._is_in_play = True
         self._props.restore(history.props)
-        for proxies in history.steps:
-            self._step(proxies)
+        for step in history.steps:
+            self._step(*step)
             clock.tick += 1
 
 

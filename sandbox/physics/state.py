@@ -6,6 +6,7 @@ from typing import ClassVar, NamedTuple
 from pymunk import Vec2d
 
 from sandbox.levels.model import Point
+from sandbox.physics.axes import UPRIGHT, Axes
 from sandbox.physics.contacts import Contact, contact_with
 from sandbox.physics.hull import Capsule, Face
 from sandbox.physics.proxy import Build, Impulse
@@ -14,6 +15,7 @@ from sandbox.physics.rules import BodyRules
 from sandbox.physics.things import Thing, ThingId
 
 _UP = Vec2d(0.0, 1.0)  # The top-down floor's normal, as it would be from the side.
+FLOOR = 0.0, 0.0  # That floor's normal in the plane, where it has none.
 
 
 class Footing(NamedTuple):
@@ -27,10 +29,19 @@ class Footing(NamedTuple):
 
 
 class Shove(NamedTuple):
-    """Something has left the body going at `speed` along a direction, in the world's frame."""
+    """Something has left the body going at `speed` along a direction, whatever it stands on."""
 
     nx: float
     ny: float
+    speed: float
+
+
+class Impact(NamedTuple):
+    """A collision: what with, where the body was, the surface's normal and the closing speed."""
+
+    thing: Thing | None
+    at: Point
+    normal: Point
     speed: float
 
 
@@ -38,11 +49,14 @@ class BodyState(Record):
     """A body's whole state. Movers and bodies change it, and keep none of their own.
 
     `vx` and `vy` are planar and `vertical` is up. On the ground, all are relative to it.
+    Places and directions are in the body's own `axes`, which are the world's unless it has turned.
     """
 
     side_view: ClassVar[bool]
 
     rules: BodyRules
+    axes: Axes = UPRIGHT
+    carry: Point = (0.0, 0.0)
     x: float = 0.0
     y: float = 0.0
     z: float = 0.0
@@ -70,6 +84,7 @@ class BodyState(Record):
     came_from: Point = (0.0, 0.0)
     was_airborne: bool = False
     landing_speed: float = 0.0
+    impact: Impact | None = None  # The hardest.
     crushed: bool = False
     impulses: tuple[Impulse, ...] = ()
     shove: Shove | None = None
@@ -79,6 +94,12 @@ class BodyState(Record):
     @property
     def center(self) -> Point:
         return self.x, self.y + self.capsule.lift + self.capsule.spine / 2
+
+    def velocity_of(self, thing: Thing, point: Point) -> Point:
+        return self.axes.to_body(thing.velocity_at(*self.axes.to_world(point)))
+
+    def drift_of(self, thing: Thing, point: Point) -> Point:
+        return self.axes.to_body(thing.drift(*self.axes.to_world(point)))
 
     def capsule_for(self, width: float, height: float) -> Capsule:
         raise NotImplementedError
@@ -101,7 +122,7 @@ class BodyState(Record):
         raise NotImplementedError
 
     def be_shoved(self, nx: float, ny: float, speed: float) -> None:
-        """Go at least this fast along a normal, in the world's frame."""
+        """Go at least this fast along a normal, whatever the ground does."""
         raise NotImplementedError
 
     def set_world_velocity(self, vx: float, vy: float) -> None:
@@ -124,7 +145,7 @@ class BodyState(Record):
 
     def travel_velocity(self) -> Point:
         """Return how fast it is seen to go, with whatever carries it."""
-        (vx, vy), (carry_x, carry_y) = self.world_velocity(), self.rules.carry
+        (vx, vy), (carry_x, carry_y) = self.world_velocity(), self.carry
         return vx + carry_x, vy + carry_y
 
 
@@ -169,14 +190,14 @@ class SideState(BodyState):
         nx, ny, touch_x, touch_y, _ = self.footing
         radius, _, _, lean = self.capsule
         point = self.x - lean / 2 - touch_x * radius, self.y + (1 - touch_y) * radius
-        return contact_with(self.support, point, (nx, ny), side_view=True)
+        return contact_with(self.support, point, (nx, ny), True, self.axes)
 
     def ground_velocity(self) -> Point:
         thing = self.support
         if not self.grounded or thing is None or not (thing.moves or thing.conveyor[0]):
             return 0.0, 0.0
         ground = self.ground()
-        return ground.velocity if ground else (0.0, 0.0)
+        return self.axes.to_body(ground.velocity) if ground else (0.0, 0.0)
 
     def leave_ground(self) -> None:
         if self.grounded:

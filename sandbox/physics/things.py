@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_right
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Mapping
 from functools import cached_property
 from itertools import accumulate
 from typing import Any, NamedTuple
@@ -21,7 +21,7 @@ ThingId = Hashable  # It stays the same through rewinds and through edits to the
 
 
 class Thing:
-    """A solid, prop or zone. Modules use `name`, `tags`, `position`, `bounds` and `anchor`."""
+    """A solid, prop or zone. docs/modules.md lists the members that modules use."""
 
     moves = False
     is_prop = False
@@ -62,6 +62,33 @@ class Thing:
     def bounds(self) -> Bounds:
         return bounds_of(self.outline, self.blueprint.radius)
 
+    @property
+    def values(self) -> Mapping[str, Any]:
+        """Whatever the level's author wrote for modules to read."""
+        return self.blueprint.values
+
+    @property
+    def points(self) -> tuple[Vec2d, ...]:
+        """Its outline, anticlockwise. For a line, an arc or a curve, the line itself."""
+        line, radius = self.blueprint.line, self.blueprint.radius
+        if radius:
+            return tuple(
+                Vec2d(radius, 0).rotated_degrees(10 * n) + self.outline[0] for n in range(36)
+            )
+        return tuple(
+            Vec2d(*point) for point in (self.placed(line.points) if line else self.outline)
+        )
+
+    @property
+    def velocity(self) -> Vec2d:
+        """Of the centroid."""
+        return Vec2d(*self.velocity_at(*self.pose[:2]))
+
+    @property
+    def mass(self) -> float | None:
+        """None unless it is a prop."""
+        return self.blueprint.mass if self.blueprint.kind == "prop" else None
+
     def anchor(self, point: Point) -> Anchor:
         """Return a point that starts at `point` and rides this thing from then on."""
         x, y, angle = self.pose
@@ -90,6 +117,10 @@ class Thing:
     def parts(self) -> list[Outline]:
         """Its convex parts, at home."""
         return convex_parts(self.blueprint.points)
+
+    @cached_property
+    def part_boxes(self) -> list[Bounds]:
+        return [bounds_of(part, self.blueprint.radius) for part in self.parts]
 
     @property
     def territory(self) -> Bounds:

@@ -7,6 +7,7 @@ from sandbox.physics.collider import PASSES, slide
 from sandbox.physics.hull import SLOP, Hit
 from sandbox.physics.mover import MOST_STRIDES, RESTING, Mover
 from sandbox.physics.rules import Fall
+from sandbox.physics.state import FLOOR, Impact
 from sandbox.physics.things import Thing
 from sandbox.physics.world import floor_zone
 
@@ -118,6 +119,8 @@ class TopDownMover(Mover):
             ground_x, ground_y = body.ground_velocity()
             body.vx, body.vy = body.vx - ground_x, body.vy - ground_y
             body.landing_speed, body.vertical = -body.vertical, 0.0
+            if body.landing_speed > (body.impact.speed if body.impact else 0.0):
+                body.impact = Impact(thing, (body.x, body.y), FLOOR, body.landing_speed)
         self.set_clearance(stepping=False)
 
     def place(self, x: float, y: float) -> None:

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 
 from sandbox.levels.model import Blueprint, Bounds, Point, View
+from sandbox.physics.axes import Axes
 from sandbox.physics.clock import Clock
 from sandbox.physics.coupling import PropCoupling
 from sandbox.physics.things import MovingThing, Thing, ThingId
@@ -24,6 +25,7 @@ class World(ABC):
         self.view = view
         self.side_view = view is View.SIDE
         self.clock = clock
+        self.crowd: dict[ThingId, MovingThing] = {}  # The characters that are solid to each other.
 
     @abstractmethod
     def fixtures_within(self, left: float, bottom: float, right: float, top: float) -> list[Thing]:
@@ -36,6 +38,20 @@ class World(ABC):
 
     @abstractmethod
     def find(self, id: ThingId) -> Thing | None: ...
+
+    @abstractmethod
+    def remove(self, thing: Thing, ticks: int | None) -> None:
+        """Take a thing away at the end of the tick: for so long, or for good."""
+
+    @abstractmethod
+    def spawn_prop(self, blueprint: Blueprint, velocity: Point, ticks: int | None) -> Thing:
+        """Return a new prop, which arrives at the end of the tick."""
+
+    def lost_below_in(self, axes: Axes) -> float:
+        """Return `lost_below` for a body that falls another way."""
+        left, bottom, right, top = self.bounds
+        lowest = min(axes.to_body((x, y))[1] for x in (left, right) for y in (bottom, top))
+        return lowest + self.lost_below - bottom
 
     def still_has(self, thing: Thing) -> bool:
         """Say whether a thing is there as it was. Only a host game changes things in place."""

@@ -85,8 +85,10 @@ class JumpLog:
         player, motor = self._player, self._player.motor
         height, fall = motor.elevation, player.motor.config.fall
         if player.side_view:
-            floor = motor.raycast(motor.center, (0, -1), fall.max_speed * NEAR_MISS + motor.height)
-            height = motor.position.y - floor.point.y if floor else math.inf
+            floor = motor.raycast(
+                motor.center, -motor.up, fall.max_speed * NEAR_MISS + motor.height
+            )
+            height = (motor.position - floor.point).dot(motor.up) if floor else math.inf
         # This tick's own fall was the new mode's, so start again from where it began.
         height, speed = height - motor.vertical_speed * self._clock.dt, -self._falling_at
         for ticks in range(self._clock.ticks(NEAR_MISS)):

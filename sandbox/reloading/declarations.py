@@ -10,7 +10,7 @@ from typing import Any
 from sandbox.files.problems import did_you_mean, unknown
 from sandbox.files.text import find_name
 from sandbox.levels.model import View
-from sandbox.motor.command import DIRECTIONS, Binding
+from sandbox.motor.command import DIRECTIONS, MOUSE_BUTTONS, Binding
 from sandbox.motor.module import Modifier, Module, MovementMode, MovementModule
 from sandbox.motor.parameters import parameters_of
 from sandbox.motor.traits import LocomotionCategory
@@ -118,6 +118,9 @@ def _check_actions(actions: object) -> None:
             raise BadDeclaration(form, "actions")
         if not all(isinstance(control, str | None) for control in (binding.key, binding.pad)):
             raise BadDeclaration(form, "actions")
+        if binding.mouse not in (None, *MOUSE_BUTTONS):
+            cause = unknown("mouse button", str(binding.mouse), MOUSE_BUTTONS)
+            raise BadDeclaration(f"{name}: {cause}", "actions")
         if name in DIRECTIONS:
             raise BadDeclaration(f"{name!r} is a direction; read motor.input.move", "actions")
 

@@ -5,7 +5,7 @@ from typing import Any
 from sandbox.motor.controller import Controller
 from sandbox.motor.input import Input
 from sandbox.motor.module import Module
-from sandbox.motor.motor import Motor
+from sandbox.motor.motor import Motor, OtherMotor
 from sandbox.physics.clock import Clock
 from sandbox.physics.things import Thing
 from sandbox.reloading.packing import Link, Packer
@@ -25,6 +25,8 @@ def packer_for(controller: Controller) -> Packer:
             return "thing", value.id, value.blueprint
         if isinstance(value, Module) and "_slot" in vars(value):
             return "module", value.name
+        if isinstance(value, OtherMotor):
+            return "other", value.player
         if value is core.random:
             return ("random",)
         for name, kind in (("clock", Clock), ("motor", Motor), ("input", Input)):
@@ -35,6 +37,8 @@ def packer_for(controller: Controller) -> Packer:
     def follow(kind: str, *link: Any) -> object:
         if kind == "thing":
             return core.world.find_again(*link)
+        if kind == "other":  # None once they have left.
+            return next((each for each in controller.motor.others if each.player == link[0]), None)
         if kind == "module":
             return controller.motor.module(link[0])
         return parts[kind]

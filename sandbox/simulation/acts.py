@@ -57,7 +57,7 @@ def _perform(stage: Stage, player: Player, act: Act) -> None:
         case "respawn":
             player.respawn("asked")
         case "visit":
-            player.progress.checkpoint = act.value
+            player.progress.checkpoint, player.progress.checkpoint_up = act.value, None
             player.start_at(act.value)
         case "place":
             player.start_at(act.value)

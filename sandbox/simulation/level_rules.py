@@ -3,11 +3,14 @@
 from collections.abc import Iterable
 
 from sandbox.levels.model import Point
+from sandbox.levels.polygons import bounds_of
 from sandbox.motor.core import MotorCore
 from sandbox.motor.state import Event
+from sandbox.physics.axes import UPRIGHT, Axes
 from sandbox.physics.record import Record
 from sandbox.physics.senses import zones_met
 from sandbox.physics.things import Thing
+from sandbox.physics.world import World
 
 PIT_DEPTH = 1.0  # m that a top-down body is seen to fall before it respawns.
 _DEATHS = {"crushed": "Crushed", "fell": "Fell", "hazard": "Touched a hazard"}
@@ -17,6 +20,7 @@ class Progress(Record):
     """How far one player has got in a level."""
 
     checkpoint: Point | None = None
+    checkpoint_up: Axes | None = None  # Which way up it was reached.
     finished_at: float | None = None
     respawns: int = 0
     last_death: str = ""
@@ -34,31 +38,35 @@ def news_of(events: Iterable[Event]) -> str:
 def apply_level_rules(core: MotorCore, progress: Progress) -> str | None:
     """Note checkpoints and the goal. Return what has killed the player, if anything has."""
     body, world, probe = core.body_state, core.world, core.mover.probe
+    if core.state.is_killed:
+        return "hazard"
     if body.crushed:
         return "crushed"
-    if body.y < world.lost_below or body.z < -PIT_DEPTH:
+    lost_below = world.lost_below if body.axes is UPRIGHT else world.lost_below_in(body.axes)
+    if body.y < lost_below or body.z < -PIT_DEPTH:
         return "fell"
     if world.has_harmful_solids and "hazard" not in body.rules.ignored:
         touched = [hit.hull.thing for hit in probe.nearby(body.x, body.y, 1e-3)]
         if any("hazard" in thing.tags and body.z <= thing.top for thing in touched):
             return "hazard"
-    checkpoint, death = progress.checkpoint, None
+    checkpoint, up, death = progress.checkpoint, progress.checkpoint_up, None
     # The whole of the tick's travel counts, since a fast body can pass clean over a zone.
     for zone in zones_met(body, probe, since=body.came_from) if world.has_zones else ():
         if "hazard" in zone.tags or ("pit" in zone.tags and world.side_view):
             death = "hazard" if "hazard" in zone.tags else "fell"
             break
-        if "checkpoint" in zone.tags:
-            checkpoint = _standing_place(zone, world.side_view)
+        if "checkpoint" in zone.tags and checkpoint != _standing_place(zone, world, up or UPRIGHT):
+            checkpoint, up = _standing_place(zone, world, body.axes), body.axes
         if "goal" in zone.tags and progress.finished_at is None:
             progress.finished_at = world.clock.time
             core.emit("goal")
     if checkpoint != progress.checkpoint:
-        progress.checkpoint = checkpoint
+        progress.checkpoint, progress.checkpoint_up = checkpoint, up
         core.emit("checkpoint")
     return death
 
 
-def _standing_place(zone: Thing, side_view: bool) -> Point:
-    x, y = zone.position
-    return x, zone.bounds.bottom if side_view else y
+def _standing_place(zone: Thing, world: World, up: Axes) -> Point:
+    x, y = up.to_body(zone.position)
+    bottom = bounds_of([*map(up.to_body, zone.outline)], zone.blueprint.radius).bottom
+    return up.to_world((x, bottom if world.side_view else y))

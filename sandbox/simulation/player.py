@@ -1,10 +1,8 @@
 """One player, as the rest of the program knows them."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
-
-from pymunk import Vec2d
 
 from sandbox.files.problems import Problem
 from sandbox.levels.model import Point
@@ -16,6 +14,8 @@ from sandbox.motor.pen import Stroke
 from sandbox.motor.slot import ModuleCode
 from sandbox.motor.state import ControllerState, Event, Request
 from sandbox.motor.verdict import Verdict
+from sandbox.physics.axes import UPRIGHT, Axes, axes_for
+from sandbox.physics.hull import SLOP, hulls_of
 from sandbox.physics.record import copy_of
 from sandbox.physics.rope import Rope
 from sandbox.physics.senses import Senses, zones_met
@@ -69,6 +69,7 @@ class Player:
         self.motor = self._controller.motor
         self.progress = Progress()
         self.spawn_facing: Point = 1.0, 0.0
+        self.spawn_up: Axes = UPRIGHT
 
     # Read
 
@@ -103,7 +104,7 @@ class Player:
             width=body.width,
             capsule=body.capsule,
             build=body.build,
-            impulses=body.impulses,
+            impulses=tuple(each.turned(body.axes.to_world) for each in body.impulses),
         )
 
     @property
@@ -139,8 +140,8 @@ class Player:
 
     def outcome(self) -> Outcome:
         body = self._core.body_state
-        vz = 0.0 if body.side_view else body.vertical
-        return Outcome(body.x, body.y, body.z, *body.travel_velocity(), vz, self._mode)
+        vz, out = 0.0 if body.side_view else body.vertical, body.axes.to_world
+        return Outcome(*out((body.x, body.y)), body.z, *out(body.travel_velocity()), vz, self._mode)
 
     def look(self) -> Look:
         if self._shown and self._shown.tick == self.clock.tick:
@@ -154,6 +155,7 @@ class Player:
             state.traits.animator_id,
             round(body.angle, 3),
             math.remainder(self._core.settings.in_force.granted.pose_angle, 720),
+            (round(body.axes.x, 6), round(body.axes.y, 6)),
         )
 
     @property
@@ -181,24 +183,24 @@ class Player:
         self._controller.retune(tuning)
 
     def enter_world(self, world: World) -> None:
-        """Get a new body in a new world. `start_at` or `restore` must follow."""
+        """Get a new body in a new world. `start_at` or a restore must follow."""
         self._core.enter_world(world)
         self._controller.modules.is_stale = True
 
-    def start_at(self, position: Point) -> None:
+    def start_at(self, position: Point, up: Axes | None = None) -> None:
         """Start afresh at rest, here or at the nearest place with room."""
         self._shown = None
         self._keeper.start_afresh()
-        self._controller.start_at(position, self.spawn_facing)
+        self._controller.start_at(position, self.spawn_facing, up or self.spawn_up)
 
     def respawn(self, cause: str) -> None:
         """Go back to the last checkpoint. A world with no spawn leaves that to its owner."""
         progress, spawn = self.progress, self.world.spawn
         progress.respawns += 1
         progress.last_death, progress.died_at = cause, self.motor.position
-        self._core.body_state.crushed = False
+        self._core.body_state.crushed = self._core.state.is_killed = False
         if spawn is not None:
-            self.start_at(progress.checkpoint or spawn)
+            self.start_at(progress.checkpoint or spawn, progress.checkpoint_up)
 
     def apply_level_rules(self) -> None:
         if cause := apply_level_rules(self._core, self.progress):
@@ -209,11 +211,17 @@ class Player:
         """Take a recorded tick's place and look. The first format has no look and no events."""
         core, body = self._core, self._core.body_state
         if look:
-            body.angle = look.angle
+            is_turned = body.side_view and math.hypot(*look.up) > 0.5
+            body.angle, body.axes = look.angle, axes_for(look.up) if is_turned else UPRIGHT
             core.mover.collider.set_size(*look.size)
         core.face(*(look.facing if look else (at.vx, at.vy)))
-        place = *finite_pair(at[:2], "a place"), finite(at.z, "a height", FARTHEST)
-        velocity = Vec2d(*finite_pair((at.vx, at.vy), "a velocity", FASTEST)) - body.rules.carry
+        place = (
+            *self.motor.to_body(finite_pair(at[:2], "a place")),
+            finite(at.z, "a height", FARTHEST),
+        )
+        velocity = (
+            self.motor.to_body(finite_pair((at.vx, at.vy), "a velocity", FASTEST)) - body.carry
+        )
         grounded = look.grounded if look else None
         core.mover.put(place, velocity, finite(at.vz, "a speed", FASTEST), grounded)
         core.senses = Senses(body, core.mover.probe)
@@ -232,6 +240,19 @@ class Player:
         if buried or (body.support is not None and not self.world.still_has(body.support)):
             self.adapt_to_edit()
 
+    def notice_changes(self) -> None:
+        self._core.notice_changes()
+
+    def is_in(self, thing: Thing) -> bool:
+        """Say whether the body overlaps a thing's place."""
+        body = self._core.body_state
+        hulls = hulls_of(thing, body.capsule, body.axes) if body.z < thing.top else ()
+        return any(hull.survey(body.x, body.y).gap < -2 * SLOP for hull in hulls)
+
+    def keep_company(self, others: Sequence["Player"]) -> None:
+        """Learn who else is playing."""
+        self._controller.modules.others = [other._controller.read_only_motor for other in others]
+
     def adapt_to_edit(self) -> None:
         self._core.mover.adapt_to_edit()
         self._core.senses = Senses(self._core.body_state, self._core.mover.probe)
@@ -247,7 +268,7 @@ class Player:
             *records, self._saved_random, self._keeper.save(), copy_of(self.progress), self._shown
         )
 
-    def restore(self, saved: PlayerState) -> None:
+    def restore_body(self, saved: PlayerState) -> None:
         """It may have been saved in another copy of the world, so things are found by their ids."""
         core = self._core
         requests = saved.controller.requests
@@ -258,9 +279,16 @@ class Player:
         core.state.requests = requests
         core.senses = Senses(saved.sensed, core.mover.probe)
         core.restore_body(saved.body)
+        core.join_crowd()
+
+    def restore_modules(self, saved: PlayerState) -> None:
+        """Once every body is back, since this one may stand on another."""
+        core = self._core
         for body in (core.body_state, core.senses.state):
             if body.support is not None:
                 body.support = self._find_again(body.support)
+            if body.impact and body.impact.thing is not None:
+                body.impact = body.impact._replace(thing=self._find_again(body.impact.thing))
         core.random.setstate(saved.random)
         self.progress.restore(saved.progress)
         self._shown = saved.shown

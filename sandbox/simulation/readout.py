@@ -39,6 +39,7 @@ class Look(Struct, frozen=True, omit_defaults=True):
     animator_id: int = 0
     angle: _Turn = 0.0  # Of the body, in radians.
     pose_angle: _Turn = 0.0  # Of the figure, in degrees.
+    up: tuple[_Turn, _Turn] = (0.0, 1.0)  # The facing and the angles are in the body's own axes.
 
 
 class TickRecord(NamedTuple):

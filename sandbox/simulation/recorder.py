@@ -13,7 +13,9 @@ from typing import IO, Any
 from msgspec import to_builtins
 
 from sandbox.files.problems import SandboxError
+from sandbox.levels.toml_text import thing_as_toml
 from sandbox.motor.command import Command
+from sandbox.physics.changes import ChangeState
 from sandbox.physics.things import Prop
 from sandbox.simulation.acts import Act
 from sandbox.simulation.origin import this_origin
@@ -28,7 +30,10 @@ class Recorder:
         """With no stream it spools to a temporary file, which costs no memory."""
         self.fault = ""
         self._stage = session.stage
-        self._last: dict[str, object] = {}  # What each key held when it was last written.
+        self._changed = ChangeState()
+        self._last: dict[str, object] = {
+            "removed": []
+        }  # What each key held when it was last written.
         self._world: object = None  # The one whose props have all been written.
         self._moving: list[Prop] = []
         self._poses: dict[int, list[float] | None] = {}
@@ -59,7 +64,9 @@ class Recorder:
             line["look"] = to_builtins(looks)
         if any(events := [player.record.events if player else () for player in players]):
             line["events"] = events
-        if props := self._props_that_moved():
+        has_changed = stage.world.changes.state is not self._changed
+        line |= self._changes()
+        if props := self._props_that_moved(has_changed):
             line["props"] = props
         self._write(**line)
 
@@ -67,14 +74,34 @@ class Recorder:
         before, self._last[key] = self._last.get(key), value
         return value != before
 
-    def _props_that_moved(self) -> dict[int, list[float] | None]:
+    def _changes(self) -> dict[str, object]:
+        """Return what modules have removed, if that has changed, and what they have spawned."""
+        world, fields = self._stage.world, dict[str, object]()
+        state, is_new = world.changes.state, world is not self._world
+        if state is not self._changed or is_new:
+            known = {} if is_new else self._changed.spawned
+            gone = (thing for id in state.removed if (thing := world.find(id)) is not None)
+            removed = sorted(thing.index for thing in gone if not thing.is_prop)
+            if self._has_changed("removed", removed):
+                fields["removed"] = removed
+            if new := [plan for id, plan in state.spawned.items() if id not in known]:
+                fields["spawned"] = {plan.order: thing_as_toml(plan.blueprint) for plan in new}
+        self._changed = state
+        return fields
+
+    def _props_that_moved(self, has_changed: bool) -> dict[int, list[float] | None]:
         world = self._stage.world
-        before, self._moving = self._moving, list(world.props.awake.values())
-        props = [*before, *self._moving] if world is self._world else world.props.by_id.values()
+        before, self._moving = self._moving, [*world.props.awake.values(), *world.spawned]
+        is_same = world is self._world and not has_changed
+        ended = [prop for prop in before if prop.gone]
+        props = [*before, *self._moving] if is_same else [*ended, *world.props.by_id.values()]
         written = self._poses if world is self._world else {}
         self._world = world
-        self._poses = {p.index: None if p.gone else [round(n, 4) for n in p.pose] for p in props}
-        return {at: pose for at, pose in self._poses.items() if written.get(at, ()) != pose}
+        poses = {p.index: None if p.gone else [round(n, 4) for n in p.pose] for p in props}
+        moved = {at: pose for at, pose in poses.items() if written.get(at, ()) != pose}
+        self._poses = written
+        written.update(moved)
+        return moved
 
     def rewind(self, tick: int) -> None:
         self._write(rewind=tick)
@@ -125,4 +152,5 @@ def plain_tuning(tuning: Mapping[str, Any]) -> dict[str, Any]:
 def _plain_command(command: Command) -> dict[str, Any]:
     fields = {"move": command.move, "aim": command.aim, "values": command.values}
     fields |= {"held": sorted(command.held), "pressed": sorted(command.pressed)}
-    return {name: value for name, value in fields.items() if value}
+    given = {name: value for name, value in fields.items() if value}
+    return given if command.pointer is None else given | {"pointer": command.pointer}

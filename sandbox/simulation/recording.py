@@ -12,6 +12,8 @@ from msgspec.structs import asdict
 
 from sandbox.files.problems import SandboxError
 from sandbox.files.text import decode, read_bytes
+from sandbox.levels.model import Blueprint
+from sandbox.levels.toml_level import parse_level
 from sandbox.motor.command import IDLE, Command
 from sandbox.motor.config import CORE_KEYS
 from sandbox.motor.numbers import finite_pair
@@ -43,6 +45,8 @@ class Step(NamedTuple):
     looks: Sequence[Look | None] = ()
     events: Sequence[tuple[Event, ...]] = ()
     props: Mapping[int, Pose | None] = NOTHING  # Those that have moved, by index. None is gone.
+    removed: Sequence[int] = ()  # The solids and zones that modules have taken away, by index.
+    spawned: Mapping[int, Blueprint] = NOTHING  # The props that they have just made.
 
 
 @dataclass(frozen=True)
@@ -100,6 +104,7 @@ class _Steps:
         self._acts: list[Act] = []
         self._commands = (IDLE,) * LOCAL_PLAYERS
         self._looks: Sequence[Look | None] = ()
+        self._removed: Sequence[int] = ()
 
     def take(self, entry: object) -> None:
         if not isinstance(entry, dict):
@@ -125,9 +130,25 @@ class _Steps:
             raise ValueError("it does not say where the first player is")
         self._looks = self._looks if line.look is None else line.look
         events = [tuple(_event(*event) for event in each) for each in line.events] or ()
-        seen = outcomes, self._looks, events, line.props or NOTHING
+        self._removed = self._removed if line.removed is None else line.removed
+        spawned = {index: _spawned(text) for index, text in line.spawned.items()}
+        seen = (
+            outcomes,
+            self._looks,
+            events,
+            line.props or NOTHING,
+            self._removed,
+            spawned or NOTHING,
+        )
         self.steps.append(Step(tuple(self._acts), self._commands, *seen))
         self._acts = []
+
+
+def _spawned(text: str) -> Blueprint:
+    things = parse_level(text).things
+    if [thing.kind for thing in things] != ["prop"]:
+        raise ValueError("what was spawned is not one prop")
+    return things[0]
 
 
 def _event(name: str, detail: str | float | None) -> Event:

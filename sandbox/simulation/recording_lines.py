@@ -37,6 +37,7 @@ class InputFields(Struct, forbid_unknown_fields=True):
     aim: Pair | None = None
     values: dict[str, Finite] | None = None
     pressed: frozenset[str] = frozenset()
+    pointer: Pair | None = None
 
 
 class TickLine(Struct):
@@ -44,9 +45,11 @@ class TickLine(Struct):
 
     after: list[tuple[Finite, Finite, Finite, Finite, Finite, Finite, str] | None]
     input: list[InputFields] | None = None
-    look: list[Look | None] | None = None  # These three are from version 2.
+    look: list[Look | None] | None = None  # The rest are from version 2.
     events: list[list[tuple[str, str | Finite | None]]] = []
     props: dict[int, tuple[Bounded, Bounded, Finite] | None] = {}
+    removed: list[int] | None = None
+    spawned: dict[int, str] = {}
 
 
 class ActLine(Struct):

@@ -45,6 +45,7 @@ class Moment:
     things: dict[str, tuple[float, float, float]]
     events: list[str] = field(default_factory=list)
     time: float = 0.0
+    up: Point = (0.0, 1.0)
 
 
 class Take(list[Moment]):
@@ -121,12 +122,17 @@ class Rehearsal:
         __tracebackhide__ = True
         take = Take()
         for command in parse_script("\n".join(lines), self._actions()):
-            move, aim = ((x * self._side, y) for x, y in (command.move, command.aim))
-            self.simulation.step(Command(move, command.held, aim, command.values, command.pressed))
+            self.simulation.step(self._as_played(command))
             self._session.player.draw()
             take.append(self.now)
         self._check()
         return take
+
+    def _as_played(self, command: Command) -> Command:
+        move, aim = ((x * self._side, y) for x, y in (command.move, command.aim))
+        at = command.pointer
+        pointer = None if at is None else (at.x * self._side, at.y)
+        return Command(move, command.held, aim, command.values, command.pressed, pointer)
 
     @property
     def now(self) -> Moment:
@@ -138,7 +144,8 @@ class Rehearsal:
         seen = Moment(**{name: row[name] for name in Moment.__annotations__})
         things = {name: (x * side, y, turn * side) for name, (x, y, turn) in seen.things.items()}
         facing = seen.facing[0] * side, seen.facing[1]
-        return replace(seen, x=seen.x * side, vx=seen.vx * side, facing=facing, things=things)
+        x, vx, up = seen.x * side, seen.vx * side, (seen.up[0] * side + 0.0, seen.up[1])
+        return replace(seen, x=x, vx=vx, facing=facing, things=things, up=up)
 
     def _check(self) -> None:
         """Fail if a module has. The game would go on without it, and a test must not."""
@@ -170,6 +177,7 @@ def _mirrored(level: Level) -> Level:
             path=flipped(*thing.path),
             conveyor=flipped(thing.conveyor)[0],
             spin=-thing.spin,
+            line=thing.line and thing.line._replace(points=flipped(*thing.line.points)[::-1]),
         )
         for thing in level.things
     )

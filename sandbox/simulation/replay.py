@@ -6,6 +6,7 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
+from sandbox.levels.model import Blueprint
 from sandbox.physics.things import Pose
 from sandbox.simulation.acts import Act
 from sandbox.simulation.differences import changed_files, difference
@@ -57,6 +58,7 @@ class Replay:
         self._settings = dict(session.settings)
         self._hashes = recording.modules
         self._poses: dict[int, Pose | None] = {}  # Of the props as recorded, by index.
+        self._spawned: dict[int, Blueprint] = {}
         for act in self._retuned([Act("tuning", recording.tuning)]):
             session.repeat(act)
         session.stage.restart()  # Spawn again, now as the recorded character.
@@ -91,11 +93,18 @@ class Replay:
         """Call it after each tick of a showing. Once they have parted, what was played wins."""
         stage, before = self.session.stage, self._poses
         self._poses = {**before, **step.props} if step.props else before
+        self._follow_spawns(step)
         strays = self._stray_props()
         what = next(_differences(step.outcomes, stage.outcomes()), None)
+        if not what and not stage.world.has_changes(step.removed, self._spawned):
+            what = "other things have been removed or spawned"
         self._note(what or ("a prop is elsewhere" if strays else None))
         if self.parting is None or self.is_retuned:
             return
+        if stage.world.show_changes(step.removed, self._spawned):
+            strays = self._stray_props()
+            for player in stage.playing:
+                player.notice_changes()
         if strays:
             stage.world.move_props({i: (self._poses[i], before.get(i)) for i in strays})
         for player, outcome, look, events in zip_longest(
@@ -103,6 +112,12 @@ class Replay:
         ):
             if player in stage.playing and outcome:
                 player.show(outcome, look, (events or ()) if look else None)
+
+    def _follow_spawns(self, step: Step) -> None:
+        if any(act.kind in ("start_level", "edit_level") for act in step.acts):
+            self._spawned = {}  # Indexes have changed, so the recording lists them afresh.
+        made = {**self._spawned, **step.spawned}
+        self._spawned = {index: plan for index, plan in made.items() if self._poses.get(index)}
 
     def notice(self, parting: Parting) -> str:
         """Say what is on the screen, after the two have parted."""

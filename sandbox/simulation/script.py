@@ -65,11 +65,15 @@ def _ticks(word: str) -> int:
 def _command(text: str, actions: Collection[str] | None) -> Command:
     directions, held, taps, values = set(), set(), set(), {}
     sticks = {"move": (0.0, 0.0), "aim": (0.0, 0.0)}
+    pointer = None
     for word in re.sub(r" ?([=,]) ?", r"\1", " ".join(text.split())).split():
         written, has_value, value = word.partition("=")
         if has_value and written.lower() in sticks:
             x, y = _numbers(word, value, 2, f"{written.lower()}=0.5,-0.2")
             sticks[written.lower()] = x, y
+        elif has_value and written.lower() == "pointer" and "," in value:
+            x, y = _numbers(word, value, 2, "pointer=3,1.5")
+            pointer = x, y
         elif not has_value and written.lower() in DIRECTIONS:
             directions.add(DIRECTIONS[written.lower()])
         elif has_value:
@@ -79,7 +83,7 @@ def _command(text: str, actions: Collection[str] | None) -> Command:
         else:
             held.add(_action(written, actions))
     x, y = map(sum, zip(sticks["move"], *directions, strict=True))
-    return Command(move=(x, y), held=held, aim=sticks["aim"], values=values, pressed=taps)
+    return Command((x, y), held, sticks["aim"], values, taps, pointer)
 
 
 def _action(word: str, actions: Collection[str] | None) -> str:

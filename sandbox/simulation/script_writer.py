@@ -26,6 +26,7 @@ def _words(command: Command, held_before: frozenset[str]) -> str:
         for name, (x, y) in (("move", command.move), ("aim", command.aim))
         if x or y
     ]
+    words += [f"pointer={at.x!r},{at.y!r}" for at in [command.pointer] if at is not None]
     words += [_safe(action) for action in sorted(command.held)]
     words += [f"{_safe(action)}={value!r}" for action, value in sorted(command.values.items())]
     taps = command.pressed - (command.held - held_before)  # A new hold is a press by itself.

@@ -9,6 +9,7 @@ from sandbox.motor.command import Command
 from sandbox.motor.config import Tuning
 from sandbox.motor.slot import ModuleCode
 from sandbox.physics.clock import Clock
+from sandbox.physics.crowd import player_id
 from sandbox.physics.level_world import LevelWorld, WorldState
 from sandbox.simulation.level_rules import Progress
 from sandbox.simulation.player import Player, PlayerState
@@ -59,15 +60,33 @@ class Stage:
         self._is_live = is_live
         self._code: tuple[Mapping[str, ModuleCode], str] = {}, ""
         self.players = [self._new_player(number, tuning) for number in range(players)]
-        self.playing = list(self.players)  # Those who leave keep their number, and their past.
+        self._seat(self.players)
         self.restart()
 
     def _new_player(self, number: int, tuning: Tuning) -> Player:
         return Player(self.world, number, tuning, self._seed, self._is_live)
 
     def step(self, commands: Sequence[Command]) -> None:
+        world = self.world
+        if world.changes.state.queue:  # A program has asked for these between ticks.
+            self._apply_changes()
         for _ in tick(self.playing, commands):
-            self.world.step()
+            world.step()
+        if any(world.changes.state[:3]):
+            self._apply_changes()
+
+    def _apply_changes(self) -> None:
+        if self.world.apply_changes(lambda thing: any(p.is_in(thing) for p in self.playing)):
+            for player in self.playing:
+                player.notice_changes()
+
+    def _seat(self, playing: Sequence[Player]) -> None:
+        """Say who is playing. Those who leave keep their number, and their past."""
+        self.playing = list(playing)
+        for player in self.players:
+            player.keep_company([other for other in playing if other is not player])
+            if player not in playing:
+                self.world.crowd.pop(player_id(player.number), None)
 
     def outcomes(self) -> tuple[Outcome | None, ...]:
         return tuple(p.outcome() if p in self.playing else None for p in self.players)
@@ -83,14 +102,15 @@ class Stage:
         player = self.players[number] = self._new_player(number, tuning)
         player.install(*self._code, tuning)
         player.progress.checkpoint = self.players[0].progress.checkpoint
-        self.playing = [each for each in self.players if each is player or each in self.playing]
+        self._seat([each for each in self.players if each is player or each in self.playing])
         host = self.players[0].motor
-        beside = host.position - host.facing * player.motor.config.body.width * 1.5 * number
-        in_the_way = host.raycast(host.center, -host.facing, host.position.get_distance(beside))
+        behind = -host.to_world(host.facing)
+        beside = host.position + behind * player.motor.config.body.width * 1.5 * number
+        in_the_way = host.raycast(host.center, behind, host.position.get_distance(beside))
         player.start_at(host.position if in_the_way else beside)
 
     def leave(self, number: int) -> None:
-        self.playing = [player for player in self.playing if player.number != number]
+        self._seat([player for player in self.playing if player.number != number])
 
     def restart(self) -> None:
         for player in self.playing:
@@ -136,10 +156,13 @@ class Stage:
         self.clock.tick = snapshot.tick
         self.world.restore(snapshot.world)
         edited = not self.world.is_level(level)
-        self.playing = []
-        for player, state in zip(self.players, snapshot.players, strict=False):
-            if state:
-                self.playing.append(player)
-                player.restore(state)
-                if edited:
-                    player.adapt_to_edit()
+        states = [
+            (p, state) for p, state in zip(self.players, snapshot.players, strict=False) if state
+        ]
+        self._seat([player for player, _ in states])
+        for player, state in states:
+            player.restore_body(state)
+        for player, state in states:
+            player.restore_modules(state)
+            if edited:
+                player.adapt_to_edit()

@@ -11,8 +11,8 @@ from sandbox.simulation.stage import Stage
 def trace_rows(stage: Stage) -> list[dict[str, Any]]:
     things = {
         thing.name: [*thing.pose[:2], math.degrees(thing.pose[2])]
-        for thing in stage.world.named_movers
-        if not thing.gone
+        for thing in (*stage.world.named_movers, *stage.world.spawned)
+        if thing.name and not thing.gone
     }
     return [_row(player) | {"things": things} for player in stage.playing]
 
@@ -29,7 +29,8 @@ def _row(player: Player) -> dict[str, Any]:
         "vy": outcome.vy,
         "vz": outcome.vz,
         "grounded": motor.grounded,
-        "facing": list(motor.facing),
+        "facing": list(motor.to_world(motor.facing)),
+        "up": list(motor.up),
         "state": motor.state,
         "mode": outcome.mode,
         "category": player.record.category.value,

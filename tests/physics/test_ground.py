@@ -12,10 +12,15 @@ OFFSETS = [step / 20 for step in range(20)]
 TILES = [solid(x, -1, 1, 1) for x in range(-2, 58)]
 
 
+@pytest.fixture
+def stage(any_way_up):
+    return any_way_up
+
+
 def test_seams_between_tiles_are_not_felt(stage):
     run = stage(*TILES)
     for offset in OFFSETS:
-        run.motor.teleport((offset * run.side, 0))
+        run.teleport(offset, 0)
         rows = run.play("540 right")
         assert all(row.grounded and row.wall is None for row in rows)
         assert all(b.x - a.x == approx(0.1, rel=0.01) for a, b in pairwise(rows))
@@ -174,7 +179,7 @@ def test_a_thin_wall_is_never_crossed(stage, speed):
     run = stage(FLOOR, solid(10, 0, 0.1, 9), tune={"walk.speed": speed})
     for offset in OFFSETS:
         for buttons in ("right", "right jump"):
-            run.motor.teleport((offset * speed / 60 * run.side, 0))
+            run.teleport(offset * speed / 60, 0)
             assert max(row.x for row in run.play(f"50 {buttons}")) == approx(9.7)
 
 

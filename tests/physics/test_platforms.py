@@ -8,6 +8,11 @@ from pytest import approx
 from support.rig import FLOOR, air_ticks, apex, prop, respawned, solid, zone
 
 
+@pytest.fixture
+def stage(any_way_up):
+    return any_way_up
+
+
 def one_way(top, thickness=0.2, left=-3, width=6, **keys):
     return solid(left, top - thickness, width, thickness, one_way=True, **keys)
 
@@ -23,7 +28,7 @@ def test_feet_inside_a_row_of_one_way_tiles_do_not_catch_on_the_next(stage):
     tiles = [one_way(2.04, 1, left=x / 2, width=0.5) for x in range(-4, 30)]
     run = stage(FLOOR, *tiles)
     for offset in range(10):
-        run.motor.teleport((offset / 20 * run.side, 0))
+        run.teleport(offset / 20, 0)
         assert all(row.y < 1e-6 for row in run.play("60 right jump", "1") if row.grounded)
 
 
@@ -72,10 +77,17 @@ def test_a_spinning_platform_carries_without_slip(stage):
     assert run.motor.ground.point.get_distance(anchor.position) < 0.002
 
 
-def test_a_conveyor_carries_the_body_and_props(stage):
-    run = stage(solid(-9, -1, 60, 1, conveyor=2), prop(5, 0, 1, 1, name="crate"))
+def test_a_conveyor_carries_the_body(stage):
+    run = stage(solid(-9, -1, 60, 1, conveyor=2))
     row = run.play("180")[-1]
     assert (row.x, row.vx) == approx((6, 2)) and run.motor.velocity == (0, 0)
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_a_conveyor_carries_props(rig, side):
+    row = rig(solid(-9, -1, 60, 1, conveyor=2), prop(5, 0, 1, 1, name="crate"), side=side).play(
+        "180"
+    )[-1]
     assert row.things["crate"][0] == approx(11.5, abs=0.3)
 
 

@@ -1,3 +1,4 @@
+from functools import partial
 from random import Random
 
 import pytest
@@ -13,22 +14,24 @@ from support.rooms import BODIES, play_room
 
 seeded = settings(derandomize=True, database=None, deadline=None)
 seeds = st.integers(0, 2**32)
+VIEWS = [(View.SIDE, False), (View.SIDE, True), (View.TOP_DOWN, False)]
 
 
-@pytest.mark.parametrize("view", View)
+@pytest.mark.parametrize(("view", "turning"), VIEWS)
 @pytest.mark.parametrize("body", BODIES)
-@settings(seeded, max_examples=7)
+@settings(seeded, max_examples=4)
 @given(seed=seeds)
-def test_random_play_is_never_inside_through_or_hanging(view, seed, body):
-    assert len(play_room(seed, view, body)) == 400
+def test_random_play_is_never_inside_through_or_hanging(view, turning, seed, body):
+    assert len(play_room(seed, view, body, turning=turning)) == 400
 
 
-@pytest.mark.parametrize("view", View)
+@pytest.mark.parametrize(("view", "turning"), VIEWS)
 @pytest.mark.parametrize("body", BODIES)
-@settings(seeded, max_examples=3)
+@settings(seeded, max_examples=2)
 @given(seed=seeds)
-def test_the_same_commands_give_the_same_bits_however_often_it_is_rewound(view, seed, body):
-    assert play_room(seed, view, body, 150) == play_room(seed, view, body, 150, rewinding=True)
+def test_the_same_commands_give_the_same_bits_however_often_rewound(view, turning, seed, body):
+    play = partial(play_room, seed, view, body, 150, turning=turning)
+    assert play() == play(rewinding=True)
 
 
 @settings(seeded, max_examples=300)

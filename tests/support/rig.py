@@ -3,13 +3,15 @@
 import math
 import shutil
 import textwrap
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 from types import SimpleNamespace
 
 import tomlkit
 
-from sandbox import Command, Rehearsal
+from sandbox import Command, Rehearsal, Vec2d
+from sandbox.physics.axes import axes_for
 from sandbox.simulation.replay import Replay
 
 CHECKOUT = Path(__file__).resolve().parents[2]
@@ -101,11 +103,51 @@ class Rig(Rehearsal):
         return SimpleNamespace(**vars(super().now), wall=self.motor.wall, last_death=last_death)
 
     def push(self, x, y=0):
-        self.motor.push((x * self.side, y))
+        self.motor.push(self.motor.to_world((x * self.side, y)))
+
+    def teleport(self, x, y):
+        self.motor.teleport(self.motor.to_world((x * self.side, y)))
 
     def save(self, name, text):
         (self.folder / name).write_text(text, encoding="utf-8")
         return self.simulation.reload()
+
+
+class TurnedRig(Rig):
+    """The level, the input and which way is up are all turned, and the results turned back."""
+
+    def __init__(self, *args, degrees, **options):
+        super().__init__(*args, **options)
+        self.up = up = axes_for(Vec2d(0, 1).rotated_degrees(degrees))
+        stage, self._session.player.spawn_up = self._session.stage, up
+        level = stage.world.level
+        things = [
+            each._replace(
+                points=tuple(map(up.to_world, each.points)), path=tuple(map(up.to_world, each.path))
+            )
+            for each in level.things
+        ]
+        stage.start_level(replace(level, things=tuple(things), spawn=up.to_world(level.spawn)))
+
+    def _as_played(self, command):
+        world, command = self._session.stage.world, super()._as_played(command)
+        self.motor.orient(self.up)
+        for prop in world.props.by_id.values():  # Props know only the level's gravity.
+            self.motor.shove(prop, (Vec2d(0, 1) - self.up) * world.level.gravity * world.clock.dt)
+        # Exactly along the turned ground, as a stick can point and the arrow keys cannot.
+        return replace(command, move=self.up.to_world(command.move))
+
+    @property
+    def now(self):
+        row = super().now
+
+        def back(x, y):
+            x, y = self.up.to_body((x * self.side, y))
+            return round(x, 10) * self.side, round(y, 10)
+
+        (row.x, row.y), (row.vx, row.vy) = back(row.x, row.y), back(row.vx, row.vy)
+        row.things = {name: (*back(x, y), turn) for name, (x, y, turn) in row.things.items()}
+        return row
 
 
 def apex(rows, axis="y"):

@@ -119,6 +119,16 @@ def random_commands(random):
         yield from [Command(move, held)] * random.choice([1, 3, 10, 40])
 
 
+def random_ups(random, motor):
+    """For a while each: no request, one way up, a steady spin, or whatever is underfoot."""
+    while True:
+        kind, up = random.randrange(5), Vec2d(0, 1).rotated(random.uniform(0, math.tau))
+        square, spin = random.choice([(1, 0), (-1, 0), (0, -1)]), random.uniform(-0.1, 0.1)
+        for tick in range(random.choice([2, 20, 80])):
+            touched = motor.wall or motor.ground
+            yield (None, up, square, up.rotated(spin * tick), touched and touched.normal)[kind]
+
+
 def _shape(thing):
     """Return a thing's geometry from its blueprint and its pose."""
     points, radius = thing.blueprint.points, thing.blueprint.radius
@@ -131,7 +141,7 @@ def _shape(thing):
     return shape
 
 
-def play_room(seed, view, body, ticks=TICKS, rewinding=False):
+def play_room(seed, view, body, ticks=TICKS, rewinding=False, turning=False):
     """Play one random room, asserting on every tick. Return the path, bit for bit.
 
     If `rewinding`, it often plays a little ahead and goes back, which must leave no trace.
@@ -157,13 +167,15 @@ def play_room(seed, view, body, ticks=TICKS, rewinding=False):
 
     free = box(-30, -30, 30, 30).difference(fixed.buffer(radius - DEEPEST))
     rooms = list(getattr(free, "geoms", [free]))
-    path, hung = [], 0
+    path, hung, ups = [], 0, random_ups(Random(seed), motor) if side and turning else None
     for tick, command in zip(range(ticks), random_commands(random), strict=False):
         if body == "changing" and tick % 23 == 0:
             player.retune(tuning | body_keys(random, body))
         if tick % 50 == 0 and body != "kinematic":
             blow = random.uniform(-700, 700), random.uniform(-700, 700)
             motor.apply_impulse(blow, at=motor.center + Vec2d(0.1, 0.3))
+        if ups and (up := next(ups)):
+            motor.orient(up)
         if rewinding and tick % 37 == 0:
             saved = stage.snapshot()
             for _ in range(9):
@@ -174,6 +186,7 @@ def play_room(seed, view, body, ticks=TICKS, rewinding=False):
         x, y = player.motor.position
         where = f"seed {seed}, {view}, {body}, tick {tick}, at ({x:.3f}, {y:.3f})"
         path.append(player.outcome()[:-1])
+        where += ", turning" * bool(ups)
         assert all(map(math.isfinite, path[-1])), f"not finite: {where}"
         assert fixed.distance(spine()) > radius - DEEPEST, f"inside a solid: {where}"
         assert all(_shape(t).distance(spine()) > radius - DEEPEST for t in movers), (
@@ -205,7 +218,7 @@ if __name__ == "__main__":
             break
         try:
             view = View.TOP_DOWN if seed % 4 == 0 else View.SIDE
-            play_room(seed, view, BODIES[seed // 4 % len(BODIES)])
+            play_room(seed, view, BODIES[seed // 4 % len(BODIES)], turning=seed % 2)
         except AssertionError as fault:
             faults += 1
             print(fault)

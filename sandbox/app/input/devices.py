@@ -1,7 +1,7 @@
 """Says whose each pad is, and turns every player's devices into one `Command` a tick."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Container, Iterator
 from pathlib import Path
 
 import pygame
@@ -21,10 +21,12 @@ from sandbox.app.input.pad_events import (
 from sandbox.app.input.pads import Pad, shape_stick
 from sandbox.app.input.prompts import XBOX, key_label
 from sandbox.levels.model import Point
-from sandbox.motor.command import DIRECTIONS, Binding, Command
+from sandbox.motor.command import DIRECTIONS, MOUSE_BUTTONS, Binding, Command
 from sandbox.simulation.player import Player
 from sandbox.simulation.stage import LOCAL_PLAYERS
 from sandbox.workspace.controls import Controls
+
+_MOUSE_BUTTONS = dict(enumerate(MOUSE_BUTTONS, start=pygame.BUTTON_LEFT))
 
 
 class Devices:
@@ -47,6 +49,8 @@ class Devices:
         self._keys_down: set[str] = set()  # Their places.
         self._taps: dict[int | None, set[str]] = defaultdict(set)
         self._on_key: dict[str, set[str]] = {}  # The actions at each place.
+        self._on_mouse: dict[str, set[str]] = {}
+        self._buttons_down: set[str] = set()  # The mouse's.
         self._on_pad: dict[str, set[str]] = {}
         self._last_owners: dict[int, str] = {}  # For each player, the model of their last pad.
         self.bind()
@@ -60,7 +64,10 @@ class Devices:
         """Follow a change in the controls or in the modules' actions."""
         self.bindings, self.warnings = self.controls.bindings, list(self._mapping_warnings)
         self._on_key, self._on_pad = {way: {way} for way in DIRECTIONS}, {}
+        self._on_mouse = {}
         for action, binding in self.bindings.items():
+            if binding.mouse:
+                self._on_mouse.setdefault(binding.mouse, set()).add(action)
             if binding.pad:
                 self._on_pad.setdefault(binding.pad.lower(), set()).add(action)
             try:
@@ -82,6 +89,14 @@ class Devices:
 
     def uses_button(self, control: str) -> bool:
         return control in self._on_pad
+
+    def click(self, button: int, wanted: Container[str]) -> bool:
+        """Take a press of the mouse on the stage, if it is bound to a `wanted` action."""
+        name = _MOUSE_BUTTONS.get(button, "")
+        if actions := {action for action in self._on_mouse.get(name, ()) if action in wanted}:
+            self._buttons_down.add(name)
+            self._taps[0] |= actions
+        return bool(actions)
 
     @property
     def keyboard_is_playing(self) -> bool:
@@ -118,6 +133,8 @@ class Devices:
         binding = self.bindings[action]
         if self.pad_in_use:
             return self.label(binding.pad or "")
+        if binding.mouse and not binding.key:
+            return f"{binding.mouse.title()} click"
         return self.place_label(binding.key or "")
 
     # Who holds what
@@ -162,7 +179,10 @@ class Devices:
             self._keys_down.discard(place_pressed(event))
         elif event.type == pygame.WINDOWFOCUSLOST:
             self._keys_down.clear()
-        elif event.type == pygame.MOUSEMOTION:
+            self._buttons_down.clear()
+        elif event.type == pygame.MOUSEBUTTONUP:
+            self._buttons_down.discard(_MOUSE_BUTTONS.get(event.button, ""))
+        elif event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN):
             self.pointer, self._aims_by_mouse = event.pos, True
         elif event.type == PAD_PLUGGED:
             advice = "" if event.pad.is_known else ". Its layout is a guess: press a button"
@@ -182,7 +202,9 @@ class Devices:
             event.pad.muted.discard(event.control)
         return None
 
-    def command(self, player: int, mouse_aim: Point = (0.0, 0.0)) -> Command:
+    def command(
+        self, player: int, mouse_aim: Point = (0.0, 0.0), mouse_at: Point | None = None
+    ) -> Command:
         pulls: dict[str, float] = {}
         move = aim = Vec2d.zero()
         if pad := self.pad_of(player):
@@ -192,6 +214,8 @@ class Devices:
                 pulls |= dict.fromkeys(self._on_pad.get(control, ()), pad.pull(control, response))
         for key in self._keys_down if player == 0 else ():
             pulls |= dict.fromkeys(self._on_key.get(key, ()), 1.0)
+        for button in self._buttons_down if player == 0 else ():
+            pulls |= dict.fromkeys(self._on_mouse.get(button, ()), 1.0)
         for way, vector in DIRECTIONS.items():
             move += Vec2d(*vector) * pulls.pop(way, 0.0)
         return Command(
@@ -200,6 +224,7 @@ class Devices:
             aim=aim or (mouse_aim if self._aims_by_mouse and player == 0 else None),
             values={action: pull for action, pull in sorted(pulls.items()) if 0 < pull < 1},
             pressed=self._taps.pop(player, set()) - DIRECTIONS.keys(),
+            pointer=mouse_at if self._aims_by_mouse and player == 0 else None,
         )
 
     def rumble(self, player: Player) -> None:

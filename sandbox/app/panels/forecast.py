@@ -80,7 +80,9 @@ class Forecast:
         across, up = -1 if motor.facing.x < 0 else 1, 1 if motor.view == "side" else RISE
         start = at + Vec2d(0, motor.elevation * RISE)
         for name, arc in self.feel.arcs.items() if motor.grounded else ():
-            points = [camera.to_screen(start + Vec2d(across * x, up * y)) for x, y in arc]
+            points = [
+                camera.to_screen(start + motor.to_world((across * x, up * y))) for x, y in arc
+            ]
             for a, b in list(pairwise(points[:: len(points) // 60 + 1]))[::2]:
                 canvas.line(a, b, theme.ACCENT)
             held = points if name == "held" else held

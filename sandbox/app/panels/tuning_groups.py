@@ -24,6 +24,8 @@ _OTHERS = {
     "walk.air_deceleration": "Air drag", "walk.keep_floor_speed": "Raft speed kept",
     "walk.overspeed_deceleration": "Excess drag", "walk.reverse_braking": "Turning",
     "walk.slope_pull": "Downhill pull", "walk.grip": "Grip on ice", "walk.steering": "Steering",
+    "walk.ramp_launch": "Fly off ramps", "walk.landing_slide": "Slide on landing",
+    "body.solid_to_players": "Blocks players",
     "jump.enabled": "Can jump", "jump.release_speed": "Cut on release",
     "jump.hold_time": "Powered rise", "jump.run_bonus": "Run-up bonus",
     "jump.run_bonus_from": "Bonus from", "jump.forward_boost": "Forward kick",

@@ -20,7 +20,7 @@ from sandbox.simulation.stage import Stage
 _LEAD_SECONDS = 0.3  # The camera looks this far ahead.
 _LEAST_FOR_SURROUNDINGS = 200  # Pixels of height. A lower stage shows only the character.
 _PROPS_NEAR = 7.0  # m
-_SKY = Vec2d(0, 1.8)  # m. Jumps need more sky than floor.
+_SKY = 1.8  # m. Jumps need more sky than floor.
 
 
 class Scene:
@@ -30,6 +30,7 @@ class Scene:
         self.sign_rects: list[pygame.Rect] = []
         self.label_rects: list[pygame.Rect] = []
         self.exercise: Bounds | None = None  # A lesson's.
+        self.has_seen_a_turn = False
         self.tick = stage.clock.tick  # The last that it has noticed.
         self._stage = stage
         self._colors = colors
@@ -52,6 +53,7 @@ class Scene:
         self.tick = self._stage.clock.tick
         for actor in self.actors.values():
             actor.notice_tick(actor.player.progress.respawns)
+            self.has_seen_a_turn |= actor.player.motor.up.y < 1
 
     def notice_jump_cut(self) -> None:
         self.tick = self._stage.clock.tick
@@ -84,12 +86,16 @@ class Scene:
             actor.interpolate(alpha)
             actor.figure.animate(dt, pace)
         first = actors[0].player
-        lead = first.motor.planar_velocity * (_LEAD_SECONDS if pace and len(actors) == 1 else 0)
-        lead = Vec2d.zero() if framed else lead + _SKY * first.side_view
+        lead = first.motor.to_world(first.motor.planar_velocity)
+        lead *= _LEAD_SECONDS if pace and len(actors) == 1 else 0
+        lead = Vec2d.zero() if framed else lead + first.motor.up * _SKY * first.side_view
         size, places = max(actor.size for actor in actors), [actor.middle for actor in actors]
         is_roomy = free.height > canvas.px(_LEAST_FOR_SURROUNDINGS)
-        keep = self._worth_keeping(first) if is_roomy and not framed else None
+        keep = (
+            self._worth_keeping(first) if is_roomy and not (framed or self.camera.angle) else None
+        )
         self.camera.follow(framed or places, lead, size, free, canvas.scale, dt, keep)
+        self.camera.turn_with(first.motor.up, free.center, dt)
         self._scenery.draw(canvas, self.camera, alpha)
         self.sign_rects = self._signs.draw(canvas, self.camera)
 
@@ -138,7 +144,7 @@ class Scene:
     def _draw_player(self, canvas: Canvas, actor: Actor) -> pygame.Rect:
         camera, mode = self.camera, actor.player.record.mode
         rect = actor.figure.draw(canvas, camera, actor.at, actor.z, self._colors[mode])
-        if actor.z <= 0:
+        if actor.z <= 0 and not camera.angle:
             self._scenery.tint_with_water(canvas, camera, rect)
         return rect
 

@@ -4,12 +4,14 @@ import math
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
+from zlib import crc32
 
 import pygame
 from pymunk import Vec2d
 
 from sandbox.app.world.artwork import Artwork
 from sandbox.app.world.joints import draw_joint, pose_between
+from sandbox.app.world.tiles import TILE, Tiles, with_surroundings
 from sandbox.levels.art import Art
 from sandbox.levels.grid import Grid
 from sandbox.levels.model import Point, View
@@ -23,8 +25,6 @@ from sandbox.physics.joints import Joint
 from sandbox.physics.level_world import LevelWorld
 from sandbox.physics.things import MovingThing, Thing
 
-_TILE = 256  # Pixels.
-_MOST_TILES = 400
 _RIM_OPACITY = 170
 _TALLEST_DRAWN = 5.0  # m, from above.
 
@@ -41,7 +41,7 @@ class Scenery:
     def __init__(self, world: LevelWorld, art: Art | None = None) -> None:
         self.world = world
         self._side_view = world.view is View.SIDE
-        self._tiles: dict[object, pygame.Surface] = {}
+        self._tiles = Tiles(world, self._paint_tile)
         self._lively = [t for t in world.things if (t.moves or any(t.conveyor)) and not t.is_prop]
         self._lively_grid = Grid([thing.territory for thing in self._lively])
         self._longest_joint = 2 * max((joint.length for joint in world.joints), default=0.0)
@@ -49,13 +49,9 @@ class Scenery:
 
     def draw(self, canvas: Canvas, camera: Camera, alpha: float) -> None:
         """Draw the world as it was `alpha` of the way through the last tick."""
-        (left, top), tiles = (
-            canvas.rect.topleft,
-            self._tiles_over(canvas.rect, camera, canvas.scale),
-        )
-        canvas.surface.fblits([(tile, (left + x, top + y)) for tile, (x, y) in tiles])
+        self._tiles.draw(canvas, camera)
         region = camera.region(canvas.rect)
-        lively = [self._lively[index] for index in self._lively_grid.within(*region)]
+        lively = filter(None, (self._lively[index] for index in self._lively_grid.within(*region)))
         for joint in self._joints_near(*region):
             draw_joint(canvas, camera, joint, alpha)
         for thing in (*lively, *self.world.props_within(*region)):
@@ -80,39 +76,12 @@ class Scenery:
                 wash = pygame.Surface(rect.size, pygame.SRCALPHA)
                 points = [(x - rect.x, y - rect.y) for x, y in _outline(zone, camera)]
                 Canvas(wash, canvas.scale).polygon(points, (255, 255, 255, 110))
-                wash.fblits(self._tiles_over(rect, camera, canvas.scale), pygame.BLEND_RGB_MULT)
+                wash.fblits(self._tiles.over(rect, camera, canvas.scale), pygame.BLEND_RGB_MULT)
                 canvas.surface.blit(wash, rect)
-
-    def _tiles_over(
-        self, rect: pygame.Rect, camera: Camera, scale: float
-    ) -> list[tuple[pygame.Surface, Point]]:
-        """Return the tiles that cover a part of the window, each with its place in that part."""
-        left, top = camera.origin[0] - rect.x, camera.origin[1] - rect.y
-        return [
-            (
-                self._tile(camera.zoom, scale, column, row),
-                (left + column * _TILE, top + row * _TILE),
-            )
-            for column in range(-left // _TILE, (rect.width - left) // _TILE + 1)
-            for row in range(-top // _TILE, (rect.height - top) // _TILE + 1)
-        ]
-
-    def _tile(self, zoom: int, scale: float, column: int, row: int) -> pygame.Surface:
-        key = zoom, scale, theme.name, column, row
-        tile = self._tiles.pop(key, None)
-        if tile is None:
-            tile = pygame.Surface((_TILE, _TILE))
-            camera = Camera()
-            camera.zoom, camera.origin = zoom, (-column * _TILE, -row * _TILE)
-            self._paint_tile(Canvas(tile, scale), camera)
-            if len(self._tiles) >= _MOST_TILES:
-                del self._tiles[next(iter(self._tiles))]
-        self._tiles[key] = tile
-        return tile
 
     def _paint_tile(self, canvas: Canvas, camera: Camera) -> None:
         things = self.world.fixtures_within(
-            *camera.region(canvas.rect.inflate(canvas.px(100), 60 + 6 * camera.zoom))
+            *camera.region(with_surroundings(canvas.rect, canvas.scale, camera.zoom))
         )
         zones = sorted((thing for thing in things if thing.is_zone), key=lambda zone: zone.top)
         solids = sorted((thing for thing in things if not thing.is_zone), key=lambda s: s.top)
@@ -174,11 +143,11 @@ class Scenery:
         for x in range(math.floor(left / step) * step, math.ceil(right) + 1, step):
             column = camera.to_screen((x, 0))[0]
             canvas.surface.fill(
-                theme.GRID if x % 5 else theme.GRID_BOLD, (column, 0, column >= 0, _TILE)
+                theme.GRID if x % 5 else theme.GRID_BOLD, (column, 0, column >= 0, TILE)
             )
         for y in range(math.floor(bottom / step) * step, math.ceil(top) + 1, step):
             row = camera.to_screen((0, y))[1]
-            canvas.surface.fill(theme.GRID if y % 5 else theme.GRID_BOLD, (0, row, _TILE, row >= 0))
+            canvas.surface.fill(theme.GRID if y % 5 else theme.GRID_BOLD, (0, row, TILE, row >= 0))
 
     def _draw_zone(self, canvas: Canvas, camera: Camera, zone: Thing, faint: bool = False) -> None:
         known = next((tag for tag in _ZONE_COLORS if tag in zone.tags), None)
@@ -190,8 +159,8 @@ class Scenery:
         if known == "hazard":
             layer.blit(_stripes(), (0, 0), special_flags=pygame.BLEND_RGBA_MULT)
         canvas.surface.blit(layer, (0, 0))
-        canvas.outline(points, mix(color, theme.MUTED, 0.4), 1)
-        if camera.zoom > 16:
+        canvas.outline(points, mix(color, theme.MUTED, 0.4), 2 if zone.blueprint.line else 1)
+        if camera.zoom > 16 and not zone.blueprint.line:
             x, y = camera.to_screen((zone.position.x, zone.bounds.top))
             label = ", ".join(sorted(zone.tags))
             inside = zone.bounds.width * camera.zoom > canvas.measure(label, 14) + 8
@@ -290,6 +259,8 @@ def _color_of(thing: Thing) -> Color:
             if thing.top
             else theme.GRID_BOLD
         )
+    if thing.tags - {"one_way"}:  # It means something to a module.
+        return mix(theme.ROCK, theme.hue_color(crc32(min(thing.tags).encode()) % 360, "dark"), 0.3)
     return theme.ROCK
 
 
@@ -308,8 +279,8 @@ def _outline(thing: Thing, camera: Camera) -> list[Point]:
 @lru_cache(maxsize=1)
 def _stripes() -> pygame.Surface:
     """Hazards are striped, so that they are not told by colour alone."""
-    stripes = pygame.Surface((_TILE, _TILE), pygame.SRCALPHA)
+    stripes = pygame.Surface((TILE, TILE), pygame.SRCALPHA)
     stripes.fill((255, 255, 255, 255))
-    for x in range(-_TILE, _TILE + 32, 32):
-        pygame.draw.line(stripes, (255, 255, 255, 110), (x - 8, -8), (x + _TILE + 8, _TILE + 8), 16)
+    for x in range(-TILE, TILE + 32, 32):
+        pygame.draw.line(stripes, (255, 255, 255, 110), (x - 8, -8), (x + TILE + 8, TILE + 8), 16)
     return stripes

@@ -81,5 +81,6 @@ class StageView:
             at = self._scene.actors[player.number].at
             arc, named = self._forecast.draw_arcs(canvas, camera, at)
             labels += named
-        handles = arc_handles(arc, player) if arc and is_tuning else {}
+        is_level = not camera.angle and (ghost.stays_upright if ghost else player.motor.up.y == 1)
+        handles = arc_handles(arc, player) if arc and is_tuning and is_level else {}
         return labels, taken + self.handles.draw(canvas, handles, color)

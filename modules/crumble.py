@@ -1,0 +1,41 @@
+import math
+
+from sandbox import Modifier, Motor, Pen, Thing, Vec2d, param
+
+
+class Crumble(Modifier):
+    """A solid tagged "crumble" falls away soon after it is stood on, and later comes back."""
+
+    enabled = False
+
+    delay = param(0.5, min=0, max=10, unit="s", help="Of one with no `delay` of its own.")
+    away = param(3.0, min=0.1, max=60, unit="s", help="Until it comes back.")
+
+    def __init__(self) -> None:
+        self.cracked: dict[Thing, float] = {}  # Each with the time at which it goes.
+
+    def update(self, motor: Motor, dt: float) -> None:
+        floor = motor.ground.thing if motor.grounded and motor.ground else None
+        if floor and "crumble" in floor.tags and floor not in self.cracked:
+            self.cracked[floor] = motor.time + floor.values.get("delay", self.delay)
+        for thing, time in list(self.cracked.items()):
+            if motor.time >= time - dt / 2:
+                del self.cracked[thing]
+                if thing:  # Another player may have broken it first.
+                    self.drop(motor, thing)
+
+    def drop(self, motor: Motor, thing: Thing) -> None:
+        motor.remove(thing, seconds=self.away)
+        # What falls is a loose copy: a little smaller, so that it cannot jam between its neighbours.
+        middle = thing.position
+        rubble = [middle + (point - middle) * 0.8 for point in thing.points]
+        if motor.view == "side":
+            motor.spawn(polygon=rubble, velocity=(0, -4), mass=5, seconds=min(self.away, 1) * 0.9)
+        motor.emit("crumble")
+
+    def draw(self, motor: Motor, pen: Pen) -> None:
+        shake = Vec2d(0.05 * math.sin(motor.time * 70), 0)
+        for thing in self.cracked:
+            points = thing.points
+            for a, b in zip(points, (*points[1:], points[0]), strict=True):
+                pen.line(a + shake, b + shake)

@@ -1,0 +1,106 @@
+"""Turns a body towards another way up, as far as there is room."""
+
+import math
+
+from pymunk import Vec2d
+
+from sandbox.levels.model import Point
+from sandbox.physics.axes import Axes
+from sandbox.physics.collider import CRUSH_DEPTH, PASSES
+from sandbox.physics.hull import Capsule
+from sandbox.physics.mover import Mover
+from sandbox.physics.state import Footing, Shove
+from sandbox.physics.things import Thing
+
+_HALVINGS = 7  # Of a turn that does not fit, which finds the most that does to about a degree.
+_TOUCHING = 0.002  # m
+
+Floor = tuple[Thing, Footing]
+
+
+def turn(mover: Mover, wanted: Axes) -> None:
+    """On ground that is still ground afterwards, it pivots on its foot and keeps its speed along
+    the surface. Otherwise it turns about its centre, and keeps its velocity in the world."""
+    state = mover.state
+    if state.rules.rotates:  # It tumbles as it likes, so only its gravity turns.
+        _enter(mover, wanted, _floor_in(mover, wanted), place=None)
+        return
+    best, fitting, failing = None, 0.0, 1.0
+    for attempt in range(_HALVINGS + 1):
+        share = (fitting + failing) / 2
+        axes = state.axes.turned(state.axes.angle_to(wanted) * share) if attempt else wanted
+        floor = _floor_in(mover, axes)
+        if place := _room_in(mover, axes, is_pivot=floor is not None):
+            best, fitting = (axes, floor, place), share
+            if not attempt:
+                break
+        elif attempt:
+            failing = share
+    if best:
+        _enter(mover, *best)
+
+
+def _convert(vector: Point, old: Axes, new: Axes) -> Point:
+    return new.to_body(old.to_world(vector))
+
+
+def _floor_in(mover: Mover, axes: Axes) -> Floor | None:
+    """Return what it would stand on: the same ground, or a wall that its foot is against."""
+    state, old = mover.state, mover.state.axes
+    if not (state.grounded and state.support and state.footing) or state.vertical > 0:
+        return None
+    normal, touch = (_convert(v, old, axes) for v in (state.footing[:2], state.footing[2:4]))
+    if normal[1] >= state.rules.walkable and touch[1] > 0:
+        return state.support, Footing(*normal, *touch)
+    for hit in mover.probe.touching(state.x, state.y, _TOUCHING):
+        touch = _convert((hit.nx, hit.ny), old, axes)
+        if touch[1] >= state.rules.walkable and hit.ny > -0.01:
+            return hit.hull.thing, Footing(*touch, *touch)
+    return None
+
+
+def _room_in(mover: Mover, axes: Axes, is_pivot: bool) -> Point | None:
+    """Return its position in the new axes, or None if it does not fit. In the air it may shift
+    by as much as its ends swing out, or it could never turn beside a wall."""
+    state = mover.state
+    radius, spine, lift, _ = state.capsule
+    height = lift if is_pivot else lift + spine / 2
+    start = x, y = Vec2d(*_convert((state.x, state.y + height), state.axes, axes)) - (0, height)
+    if not spine:
+        return start
+    probe = mover.probe.with_capsule(state.capsule, axes)
+    for _ in range(1 if is_pivot else PASSES):
+        hits = probe.overlaps(x, y)
+        hits = [hit for hit in hits if not hit.hull.thing.is_prop or hit.gap < -CRUSH_DEPTH]
+        if not hits:
+            break
+        hit = min(hits, key=lambda hit: hit.gap)
+        x, y = x - hit.nx * hit.gap, y - hit.ny * hit.gap
+    else:
+        return None
+    if (x, y) == start:
+        return start
+    waist = probe.with_capsule(Capsule(radius, 0.0, height))
+    is_through = waist.cast(*start, x - start.x, y - start.y) is not None
+    return None if is_through or math.dist(start, (x, y)) > spine / 2 + 1e-6 else (x, y)
+
+
+def _enter(mover: Mover, axes: Axes, floor: Floor | None, place: Point | None) -> None:
+    state, old = mover.state, mover.state.axes
+    if floor is None:
+        state.vx, state.vertical = _convert(state.world_velocity(), old, axes)
+        state.grounded = False
+    state.support, state.footing = floor or (None, None)
+    if place is None:
+        x, y = _convert(state.center, old, axes)
+        state.angle -= old.angle_to(axes)
+        state.capsule = capsule = state.capsule_for(state.width, state.height)
+        place = x, y - capsule.lift - capsule.spine / 2
+    (state.x, state.y), state.axes, state.sliding = place, axes, False
+    state.carry, state.coasting = (
+        axes.to_body(state.rules.carry),
+        _convert(state.coasting, old, axes),
+    )
+    if shove := state.shove:
+        state.shove = Shove(*_convert(shove[:2], old, axes), shove.speed)
+    mover.collider.refresh()
