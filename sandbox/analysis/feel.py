@@ -1,6 +1,7 @@
 """A character's feel in numbers, from standard trials in the real simulation.
 
-Each trial is a generator that yields on every tick, so a window can run them a little at a time.
+The side view's are here. Each is a generator that yields on every tick, so a window can run them a
+little at a time.
 """
 
 import math
@@ -8,6 +9,7 @@ from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
+from sandbox.analysis.top_down_trials import TopDownTrials
 from sandbox.files.problems import Problem
 from sandbox.levels.model import Blueprint, Level, Point
 from sandbox.motor.command import IDLE, Command
@@ -29,7 +31,7 @@ class Figure(NamedTuple):
     unit: str
 
 
-FIGURES = {
+SIDE_FIGURES = {
     "top_speed": Figure("top speed", "m/s"),
     "sprint_speed": Figure("sprint speed", "m/s"),
     "time_to_top_speed": Figure("time to top speed", "s"),
@@ -44,6 +46,14 @@ FIGURES = {
     "steepest_slope": Figure("steepest slope", "°"),
     "tallest_step": Figure("tallest step", "m"),
 }
+TOP_DOWN_FIGURES = {
+    "top_down_speed": Figure("top-down speed", "m/s"),
+    "top_down_time_to_speed": Figure("top-down build-up", "s"),
+    "top_down_stopping_distance": Figure("top-down stopping", "m"),
+    "diagonal_speed": Figure("diagonal speed", "m/s"),
+    "turning_circle": Figure("turning circle", "m"),
+}
+FIGURES = SIDE_FIGURES | TOP_DOWN_FIGURES
 
 
 @dataclass
@@ -58,10 +68,14 @@ class Feel:
     problems: list[Problem] = field(default_factory=list)
 
 
-def measure(library: Library, tuning: Tuning, tick_rate: int = 60) -> Feel:
+def measure(library: Library, tuning: Tuning, tick_rate: int = 60, top_down: bool = True) -> Feel:
     feel = Feel()
     for _ in Trials(library, tuning, tick_rate).run(feel):
         pass
+    if top_down:
+        trials = TopDownTrials(library, tuning, tick_rate, PATIENCE)
+        feel.figures |= trials.run()
+        feel.problems = list(dict.fromkeys([*feel.problems, *trials.problems]))
     return feel
 
 

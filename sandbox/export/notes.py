@@ -8,7 +8,10 @@ SIGNS = (
     "Parameters and feel are sizes, whichever way y points. The derived figures marked as signed, "
     "and the traces, follow y."
 )
-FEEL = "The feel is measured in the side view, with the enabled modules."
+FEEL = (
+    "The feel is measured with the enabled modules, in the side view. The top-down figures, the "
+    "diagonal speed and the turning circle, which is a diameter, are from the top-down view."
+)
 LEVEL = (
     "Side view, on a flat floor of friction 1 at y = 0. The feet start at rest at (0, 0). A row is "
     "one tick's input, and where that tick left the feet."

@@ -12,7 +12,7 @@ from sandbox.analysis.feel import measure
 from sandbox.files.listing import files_below, visible_files
 from sandbox.files.problems import SandboxError
 from sandbox.files.text import read_bytes, read_text, write_atomically
-from sandbox.levels.model import Level
+from sandbox.levels.model import Level, View
 from sandbox.levels.toml_level import parse_level
 from sandbox.physics.clock import check_tick_rate
 from sandbox.playtests.results import (
@@ -99,7 +99,9 @@ def draft(workspace: Workspace, characters: Sequence[str], level: str, rules: Ru
         name = character.name
         while any(name == other.name for other in candidates):
             name = f"{name} ({number})"
-        candidates.append(_candidate(name, text, character, library, rules.tick_rate))
+        candidates.append(
+            _candidate(name, text, character, library, rules.tick_rate, course.level.view)
+        )
     names = [candidate.name for candidate in candidates]
     plan = Plan(
         created=datetime.now().astimezone().isoformat(timespec="seconds"),
@@ -127,9 +129,10 @@ def _data_files(modules: Path) -> dict[str, bytes]:
 
 
 def _candidate(
-    name: str, text: str, character: Character, library: Library, rate: int
+    name: str, text: str, character: Character, library: Library, rate: int, view: View
 ) -> Candidate:
-    feel = measure(library, character.values, rate)
+    # A module that fails only from above must not stop a playtest from the side.
+    feel = measure(library, character.values, rate, top_down=view == View.TOP_DOWN)
     for problem in feel.problems:
         raise SandboxError(f"mend this before a playtest: {problem}")
     defaults = {key: declared.default for key, declared in all_keys(library).items()}

@@ -35,7 +35,7 @@ class Candidate(Struct):
     name: str
     sha256: str  # Of its file's text.
     values: dict[str, bool | int | float | str]  # Every key, defaults too. Infinity is "inf".
-    feel: dict[str, Number | None]  # As `measure` gives it.
+    feel: dict[str, Number | None]  # As `measure` gives it; top-down only on such a level.
 
 
 class Plan(Stored):

@@ -106,6 +106,8 @@ def test_the_figures_agree_with_arithmetic():
             "held_jump_height": 2, "tapped_jump_height": 2, "running_jump_height": 2,
             "time_to_apex": 0.4, "widest_gap": 6.4 + 0.3 / 2,
             "steepest_slope": 30, "tallest_step": 0.5,
+            "top_down_speed": 4, "top_down_time_to_speed": 0.5, "diagonal_speed": 4,
+            "top_down_stopping_distance": 0.5 - 2 / 60, "turning_circle": 2 * (0.99 * 4) ** 2 / 8,
         },
         rel=0.01,
     )  # fmt: skip
