@@ -1,8 +1,9 @@
 """How the candidates differ: in their keys, and in the feel that was measured."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from sandbox.analysis.feel import FIGURES, shown
+from sandbox.analysis.feel import Figure, shown
 from sandbox.playtests.results import Plan
 
 ABSENT = "not set"
@@ -26,10 +27,10 @@ def key_rows(plan: Plan) -> list[Row]:
     ]
 
 
-def feel_rows(plan: Plan) -> list[Row]:
+def feel_rows(plan: Plan, figures: Mapping[str, Figure]) -> list[Row]:
     return [
         Row(label, unit, [shown(c.feel[key]) if key in c.feel else ABSENT for c in plan.candidates])
-        for key, (label, unit) in FIGURES.items()
+        for key, (label, unit) in figures.items()
         if any(key in candidate.feel for candidate in plan.candidates)
     ]
 

@@ -2,6 +2,7 @@
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from sandbox.analysis.feel import SIDE_FIGURES, TOP_DOWN_FIGURES
 from sandbox.files.problems import SandboxError, counted
 from sandbox.levels.model import Level
 from sandbox.levels.toml_level import parse_level
@@ -25,7 +26,8 @@ def page(results: Results) -> str:
         reading=read(results.names, pairs),
         pairings=pairs,
         keys=key_rows(results.plan),
-        feel=feel_rows(results.plan),
+        feel=feel_rows(results.plan, SIDE_FIGURES),
+        top_down_feel=feel_rows(results.plan, TOP_DOWN_FIGURES),
         totals=totals(results),
         modes=mode_seconds(results.trials),
         caveats=caveats(results),
