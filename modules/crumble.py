@@ -26,7 +26,7 @@ class Crumble(Modifier):
 
     def drop(self, motor: Motor, thing: Thing) -> None:
         motor.remove(thing, seconds=self.away)
-        # What falls is a loose copy: a little smaller, so that it cannot jam between its neighbours.
+        # What falls is a loose copy: a little smaller, so that it cannot jam in the gap.
         middle = thing.position
         rubble = [middle + (point - middle) * 0.8 for point in thing.points]
         if motor.view == "side":

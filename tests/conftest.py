@@ -1,3 +1,4 @@
+import gc
 import os
 from functools import partial
 from itertools import count, product
@@ -66,13 +67,17 @@ def pytest_addoption(parser):
 
 
 def pytest_generate_tests(metafunc):
-    if "way" in metafunc.fixturenames:
+    if "set_up_way" in metafunc.fixturenames:
         ways = EVERY_WAY if metafunc.config.getoption("every_way") else WAYS
-        metafunc.parametrize("way", ways, ids=lambda way: "{} {:+} {}°".format(*way))
+        metafunc.parametrize("set_up_way", ways, ids=lambda way: "{} {:+} {}°".format(*way))
 
 
 @pytest.fixture
-def any_way_up(rig, way):
+def any_way_up(rig, set_up_way):
     """A `stage` that is turned as well."""
-    body, side, degrees = way
+    body, side, degrees = set_up_way
     return lambda *things, **more: rig(*things, body=body, side=side, degrees=degrees, **more)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Or every full collection searches all of pytest and the libraries again.

@@ -66,6 +66,7 @@ class Feel:
     runs_in: str = WALK  # The mode that was in control of it.
     arcs: dict[str, list[Point]] = field(default_factory=dict)  # Held and tapped, at top speed.
     problems: list[Problem] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
 
 def measure(library: Library, tuning: Tuning, tick_rate: int = 60, top_down: bool = True) -> Feel:
@@ -74,8 +75,10 @@ def measure(library: Library, tuning: Tuning, tick_rate: int = 60, top_down: boo
         pass
     if top_down:
         trials = TopDownTrials(library, tuning, tick_rate, PATIENCE)
-        feel.figures |= trials.run()
-        feel.problems = list(dict.fromkeys([*feel.problems, *trials.problems]))
+        figures = trials.run()
+        # A module that was written for the side view alone may never have said so.
+        feel.figures |= dict.fromkeys(figures) if trials.problems else figures
+        feel.warnings = [f"no top-down figures, because of {each}" for each in trials.problems]
     return feel
 
 

@@ -28,7 +28,7 @@ def measure_characters(arguments: Namespace) -> int:
         label = f"{name}, {body}" if len({body for _, body, _ in results}) > 1 else name
         feels[label if label not in feels else f"{label} ({len(feels) + 1})"] = feel
     problems = [*library.problems, *(p for feel in feels.values() for p in feel.problems)]
-    Reporter().report(dict.fromkeys(problems), ())
+    Reporter().report(dict.fromkeys(problems), [w for f in feels.values() for w in f.warnings])
 
     if arguments.json:
         rows = [

@@ -45,12 +45,10 @@ def put_back(core: MotorCore) -> None:
 def _after_contacts(core: MotorCore, push: FadingPush) -> tuple[float, float, float]:
     """Whatever stopped the body has stopped that part of the push for good."""
     body, (x, y, vertical) = core.body_state, push.velocity
-    if push.share == 1:  # It is new.
-        return push.velocity
-    for contact in filter(None, (core.senses.wall_and_ceiling[0], core.senses.impact)):
-        nx, ny = body.axes.to_body(contact.normal)
+    if push.share < 1 and body.impact:  # One that is new has met nothing yet.
+        nx, ny = body.impact.normal
         if not body.side_view:
-            x, y = slide(x, y, nx, ny) if contact.angle else (x, y)
+            x, y = slide(x, y, nx, ny)
         elif abs(nx) > 0.01 and ny < body.rules.walkable and x * nx < 0:
             x = 0.0
         elif vertical * ny < 0:

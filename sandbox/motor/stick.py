@@ -33,8 +33,10 @@ def read_afresh(state: ControllerState, axes: Axes) -> None:
         return
     meant = Vec2d(*axes.to_body(move))
     if min(abs(axes.x), abs(axes.y)) > _SQUARE:
-        # On a slant no key points along the ground, so any that comes near counts in full.
-        is_along = abs(meant.x) > _ALONG * meant.length
+        # On a slant no key points along the ground, so the nearest counts in full. Left and right
+        # also do on all but the steepest, since those are the keys that people run with.
+        is_sideways = abs(move.x) >= abs(move.y) and abs(meant.x) > _ALONG * meant.length
+        is_along = is_sideways or abs(meant.x) >= abs(meant.y)
         meant = Vec2d(meant.x, 0.0) if is_along else Vec2d(0.0, meant.y)
     state.stick_pushed, state.stick_turn = move, move.get_angle_between(meant)
 

@@ -4,6 +4,7 @@ from collections.abc import Container, Iterable
 
 from pymunk import Vec2d
 
+from sandbox.physics.character_body import CONTACT_MARGIN
 from sandbox.physics.collider import CRUSH_DEPTH, PASSES
 from sandbox.physics.hull import Hit
 from sandbox.physics.mover import BlockedMove, Mover
@@ -35,6 +36,15 @@ def note_rammers(mover: Mover, near: Iterable[Thing]) -> list[Thing]:
     return rammers
 
 
+def note_blows(mover: Mover) -> None:
+    """Note each prop that has run into the body. The solver has slowed it, so go by its move."""
+    state = mover.state
+    for hit in mover.probe.nearby(state.x, state.y, CONTACT_MARGIN):
+        if (prop := hit.hull.thing).is_prop and prop is not state.support and not prop.is_at_rest:
+            came = Vec2d(*state.drift_of(prop, mover.collider.point_of(hit))) / mover.dt
+            mover.note_impact(hit, state.travel_velocity(), came)
+
+
 def ride(mover: Mover, yields_to: Container[Thing], blocked: Iterable[BlockedMove]) -> list[Hit]:
     """Go with the ground, get out of the way of what has come, and follow what has gone.
 
@@ -43,6 +53,8 @@ def ride(mover: Mover, yields_to: Container[Thing], blocked: Iterable[BlockedMov
     """
     state, collider = mover.state, mover.collider
     mover.set_clearance(stepping=True)
+    if not blocked:  # Otherwise the sweep has noted whatever it met.
+        note_blows(mover)
     start_x, start_y = state.x, state.y
     ridden = state.support if state.grounded else None
     if ridden and ridden.moves:
@@ -67,9 +79,6 @@ def ride(mover: Mover, yields_to: Container[Thing], blocked: Iterable[BlockedMov
 def yield_to_prop(mover: Mover, hit: Hit, share: float = 1.0) -> None:
     """Undo a share of an overlap with a prop."""
     state, prop, depth = mover.state, hit.hull.thing, -hit.gap * share
-    if prop is not state.support:  # The solver has slowed it already, so go by its last move.
-        came = Vec2d(*state.drift_of(prop, mover.collider.point_of(hit))) / mover.dt
-        mover.note_impact(hit, state.travel_velocity(), came)
     mover.collider.glide(hit.nx * depth, hit.ny * depth, through=(prop,))
     if prop.id in state.rammed_by:
         state.crushed |= hit.hull.survey(state.x, state.y).gap < -state.capsule.radius / 3

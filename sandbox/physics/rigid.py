@@ -11,7 +11,13 @@ from sandbox.physics.collider import PASSES, slide
 from sandbox.physics.hull import Hit
 from sandbox.physics.mover import MOST_STRIDES, BlockedMove, Mover
 from sandbox.physics.proxy import Meetings, ProxyBody
-from sandbox.physics.riding import is_near_movement, note_rammers, yield_to_platforms, yield_to_prop
+from sandbox.physics.riding import (
+    is_near_movement,
+    note_blows,
+    note_rammers,
+    yield_to_platforms,
+    yield_to_prop,
+)
 from sandbox.physics.rules import NO_FALL, BodyKind, Fall
 from sandbox.physics.shapes import SLOWEST_BOUNCE, SOLVER_SLOP
 from sandbox.physics.state import Footing
@@ -212,7 +218,8 @@ class RigidBody:
             state.grounded = False
         velocity = self._end_overlaps(velocity)
         if state.side_view:
-            self._feel_ground(velocity, was_grounded)
+            is_lifting_off = not (was_grounded or result.impulses) and velocity.y > 0
+            self._feel_ground(velocity, was_grounded, is_lifting_off)
         state.set_world_velocity(*velocity)
         if state.side_view and state.grounded and state.was_airborne:
             state.landing_speed = max(state.ground_velocity()[1] - self._arrival.y, 0.0)
@@ -220,7 +227,7 @@ class RigidBody:
         state.impulses, state.is_held = result.impulses, result.is_jointed and bool(pull)
         state.shove = legs.shove_of(result, pull, state)
 
-    def _feel_ground(self, velocity: Vec2d, was_grounded: bool) -> None:
+    def _feel_ground(self, velocity: Vec2d, was_grounded: bool, is_lifting_off: bool) -> None:
         """It is grounded if it touches something walkable, and is neither arriving nor leaving."""
         mover, state = self._mover, self._state
         # Once down, it is allowed the tiny hops that it makes over anything round.
@@ -231,7 +238,7 @@ class RigidBody:
             away = relative.dot((hit.nx, hit.ny))
             # The solver has had its say on a fixed surface that is touched, so that is no arrival.
             has_arrived = away > -3 * speed or (hit.gap < BARE_MARGIN and not hit.hull.thing.moves)
-            if hit.ny > 0 and has_arrived and away < speed:
+            if hit.ny > 0 and has_arrived and away < (0.0 if is_lifting_off else speed):
                 resting.append(hit)
                 is_still |= relative.length < _STILL and not state.weightless
         state.footing = state.support = None
@@ -254,6 +261,7 @@ class RigidBody:
                 velocity += normal * max(mover.surface_speed(hit) - velocity.dot(normal), 0.0)
         if not is_near_movement(mover):
             return velocity
+        note_blows(mover)
         for strike in yield_to_platforms(mover, state.x, state.y):
             # A thin or fast one can pass the solver by.
             normal = Vec2d(strike.nx, strike.ny)

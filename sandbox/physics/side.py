@@ -74,7 +74,7 @@ class SideMover(Mover):
             blocker = self._stride(stride) if stride else None
             if not self._is_still_on_face():
                 if body.rules.ramp_launch and not blocker:
-                    if self._fly_off(abs(stride), distance):
+                    if self._fly_off(stride, distance):
                         return 0.0
                 else:
                     self.keep_footing(abs(stride))
@@ -91,9 +91,10 @@ class SideMover(Mover):
         assert body.footing
         nx, ny = body.footing[:2]
         speed, sag = body.vx, body.rules.gravity * _LOOK_AHEAD**2 / 2
-        ahead = speed * _LOOK_AHEAD
-        if self.probe.cast(body.x, body.y, ny * ahead, -nx * ahead - max(sag, RESTING)):
-            self.keep_footing(stride)
+        ahead = speed * _LOOK_AHEAD - stride  # It has gone straight on for that stride already.
+        dx, dy, cast = ny * ahead, -nx * ahead, self.probe.cast
+        if cast(body.x, body.y, dx, dy) or cast(body.x + dx, body.y + dy, 0.0, -max(sag, RESTING)):
+            self.keep_footing(abs(stride))
             if body.grounded:
                 return False
         body.leave_ground()

@@ -104,7 +104,7 @@ class Player:
             width=body.width,
             capsule=body.capsule,
             build=body.build,
-            impulses=tuple(each.turned(body.axes.to_world) for each in body.impulses),
+            impulses=body.impulses and tuple(i.turned(body.axes.to_world) for i in body.impulses),
         )
 
     @property
@@ -155,7 +155,7 @@ class Player:
             state.traits.animator_id,
             round(body.angle, 3),
             math.remainder(self._core.settings.in_force.granted.pose_angle, 720),
-            (round(body.axes.x, 6), round(body.axes.y, 6)),
+            (0.0, 1.0) if body.axes is UPRIGHT else (round(body.axes.x, 6), round(body.axes.y, 6)),
         )
 
     @property

@@ -79,12 +79,13 @@ class Recorder:
         world, fields = self._stage.world, dict[str, object]()
         state, is_new = world.changes.state, world is not self._world
         if state is not self._changed or is_new:
-            known = {} if is_new else self._changed.spawned
+            known = set() if is_new else self._changed.spawned.keys() - self._changed.removed.keys()
             gone = (thing for id in state.removed if (thing := world.find(id)) is not None)
             removed = sorted(thing.index for thing in gone if not thing.is_prop)
             if self._has_changed("removed", removed):
                 fields["removed"] = removed
-            if new := [plan for id, plan in state.spawned.items() if id not in known]:
+            fresh = state.spawned.keys() - state.removed.keys() - known
+            if new := [plan for id, plan in state.spawned.items() if id in fresh]:
                 fields["spawned"] = {plan.order: thing_as_toml(plan.blueprint) for plan in new}
         self._changed = state
         return fields

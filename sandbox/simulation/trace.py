@@ -18,7 +18,7 @@ def trace_rows(stage: Stage) -> list[dict[str, Any]]:
 
 
 def _row(player: Player) -> dict[str, Any]:
-    motor, outcome = player.motor, player.outcome()
+    motor, outcome, record = player.motor, player.outcome(), player.record
     return {
         "tick": player.clock.tick,
         "player": player.number,
@@ -33,11 +33,11 @@ def _row(player: Player) -> dict[str, Any]:
         "up": list(motor.up),
         "state": motor.state,
         "mode": outcome.mode,
-        "category": player.record.category.value,
-        "animator_id": player.record.animator_id,
+        "category": record.category.value,
+        "animator_id": record.animator_id,
         "contenders": [verdict._asdict() for verdict in motor.contenders],
         "modifiers": [verdict._asdict() for verdict in player.modifiers],
-        "watches": dict(player.record.watches),
+        "watches": dict(record.watches),
         "events": motor.events,
     }
 

@@ -97,14 +97,15 @@ def test_a_car_whose_only_pedal_is_the_trigger_is_driven(tmp_path):
     assert (found["diagonal_speed"], found["turning_circle"]) == approx((7, 2 * 7 / 2))
 
 
-def test_a_module_that_fails_from_above_is_reported_but_allows_a_side_playtest(tmp_path):
+def test_a_module_that_fails_from_above_is_only_a_warning(tmp_path):
     broken = """
         views = ("top-down",)
         def wants_control(self, motor): return motor.input.move.x < 0  # Only in a turn.
         def tick(self, motor, dt): 1 / 0
     """
-    (problem,) = measure(own(tmp_path, broken), {}, 30).problems
-    assert "ZeroDivisionError" in str(problem)
+    feel = measure(own(tmp_path, broken), {}, 30)
+    assert "ZeroDivisionError" in feel.warnings[0] and not feel.problems
+    assert feel.figures["top_speed"] == 4 and feel.figures["turning_circle"] is None
     make_workspace(tmp_path, (FLOOR, GOAL))
     plan = draft(Workspace(tmp_path), ["default"] * 2, "playground", Rules(tick_rate=30)).plan
     assert plan.candidates[0].feel.keys() == SIDE_FIGURES.keys()

@@ -394,3 +394,29 @@ def test_its_body_stays_the_same_one_through_every_change(game):
         assert player.body is body and len(game.space.bodies) == bodies
         assert game.metres(body.position) == approx(player.motor.center)
     assert player.motor.position.x > 12
+
+
+def test_a_turned_character_walks_on_a_hosts_ceiling(game):
+    game.box(*FLOOR["box"])
+    game.box(-20, 5, 40, 1)
+    player = game.join(0)
+    player.motor.orient((0, -1), seconds=9)
+    game.play("60", "30 right")
+    assert player.motor.grounded and player.motor.position == approx((3, 5), abs=0.01)
+
+
+def test_a_hosts_prop_can_be_held_and_shoved_but_not_removed(game):
+    game.box(*FLOOR["box"])
+    body, motor = game.crate(1.5, 0.5, mass=10), game.join(0).motor
+    crate = next(thing for thing in motor.things(within=2) if thing.mass)
+    motor.hold(crate, (0, 4), seconds=1)
+    game.play("60")
+    assert game.metres(body.position) == approx((0, 4), abs=0.02)
+    motor.shove(crate, (5, 0))
+    assert game.metres(body.velocity).x == approx(5, abs=0.05)
+    for act in (lambda: motor.remove(crate), lambda: motor.spawn(circle=(0, 5, 1))):
+        with pytest.raises(RuntimeError, match="game's own space"):
+            act()
+    motor.kill()
+    game.play("1")
+    assert game.player.hurt_by == "hazard"

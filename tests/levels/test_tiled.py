@@ -175,3 +175,9 @@ def test_platforms_move_by_arcades_properties_or_along_a_line(editor):
     lift, ferry = editor.read(editor.side(editor.objects("Moving", lift, ferry, line))).things
     assert (lift.path, lift.speed) == (((0, -1), (0, 4)), 7.5)
     assert (ferry.path, ferry.speed) == (((0, 0), (3, 0), (3, -1)), 3)
+
+
+def test_an_objects_properties_are_its_values(editor):
+    pad = editor.thing('name="door" type="solid" x="0" y="0" width="16" height="16"', opens_for=3)
+    level = editor.read(editor.side(editor.objects("things", pad)))
+    assert next(thing for thing in level.things if thing.name == "door").values == {"opens_for": 3}

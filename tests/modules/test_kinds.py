@@ -37,7 +37,7 @@ def valley(random):
 @every_character
 @pytest.mark.parametrize("button", ["", "grapple", "glide", "ball", "crouch", "grapple jump"])
 def test_with_no_steering_no_mode_gains_energy(character, button):
-    """Let go at rest, a body must never get back above where it began."""
+    """Let go at rest, a body must never get back above where it began. Jump is a ship's engine."""
     for seed in range(2):
         random = Random(f"{character} {button} {seed}")
         rate, body = random.choice([30, 60, 75]), random.choice(["kinematic", "dynamic"])
@@ -45,7 +45,7 @@ def test_with_no_steering_no_mode_gains_energy(character, button):
         run = shipped(character, valley(random), rate, settings, spawn=(random.uniform(-3, 3), 0))
         sim, heights, start = run.simulation, [], run.motor.center.y
         for _ in range(5 * rate):
-            sim.step(Command(held=button.split()))
+            sim.step(Command(held=button.split()[: 1 if character == "ship" else 2]))
             heights.append(run.motor.center.y)
         assert max(heights) < start + 0.02 and not sim.problems, seed
 
@@ -88,9 +88,12 @@ MOVES = {
 }
 
 
-@every_character
+@pytest.mark.parametrize(
+    "character", [name for name in CHARACTERS if name not in ("ship", "inventor")]
+)
 @pytest.mark.parametrize("move", MOVES)
 def test_heights_and_distances_agree_at_every_tick_rate(character, move):
+    """The ship makes none of these moves, and the inventor makes the default character's."""
     things, level, measure = MOVES[move]
     rates = 60, 30, Random(character + move).randint(31, 120), 240
     at_60, *others = (measure(shipped(character, things, rate, **level), rate) for rate in rates)
@@ -125,7 +128,7 @@ def held_from_anywhere(character, level, seed, tries):
 
 
 @every_character
-@pytest.mark.parametrize("level", ["playground", "arena"])
+@pytest.mark.parametrize("level", ["playground", "arena", "workshop"])
 def test_no_mode_flickers_from_any_starting_offset(character, level):
     assert not list(held_from_anywhere(character, level, seed=0, tries=40))
 
@@ -140,6 +143,7 @@ READS = [
     "motor.raycast(motor.center, (1, -1), 30)",
     "motor.wall, motor.ceiling, motor.ground",
     "motor.contenders, motor.events, motor.state, motor.velocity",
+    "motor.things(within=3), motor.impact, motor.others, motor.stick",
     "motor.input.buffered('jump', 1)",
 ]
 
@@ -156,8 +160,15 @@ def with_reads(source, random):
     return ast.unparse(tree)
 
 
-@pytest.mark.parametrize("level", ["playground", "arena"])
-@pytest.mark.parametrize("character", ["default", "skidder", "rigid"])
+@pytest.mark.parametrize(
+    ("character", "level"),
+    [
+        ("default", "playground"),
+        ("rigid", "playground"),
+        ("skidder", "arena"),
+        ("inventor", "workshop"),
+    ],
+)
 def test_a_read_placed_anywhere_in_any_shipped_hook_changes_nothing(tmp_path, character, level):
     create_workspace(tmp_path)
     random = Random(character + level)

@@ -21,19 +21,21 @@ PATIENT = {"walk", "heading_walk", "drift_car", "swim", "ladder", "ledge_grab"}
 
 
 @pytest.mark.parametrize("path", FILES, ids=NAMES)
-def test_a_module_imports_only_the_public_api_and_the_core_never_names_it(path):
+def test_a_module_imports_only_the_public_api(path):
     for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
         if isinstance(node, ast.Import | ast.ImportFrom):
             name = node.module if isinstance(node, ast.ImportFrom) else node.names[0].name
             assert name == "sandbox" or name in sys.stdlib_module_names
         assert not (isinstance(node, ast.Attribute) and node.attr.startswith("_"))
+
+
+def test_the_core_never_names_a_module():
     for source in (CHECKOUT / "sandbox").rglob("*.py"):
-        constants = [
-            n.value for n in ast.walk(ast.parse(source.read_bytes())) if isinstance(n, ast.Constant)
-        ]
-        # The map readers make the tags "ladder" and "wind", for whichever module wants them.
-        is_tag = path.stem in ("ladder", "wind") and source.parent.name == "maps"
-        assert is_tag or path.stem not in constants
+        nodes = ast.walk(ast.parse(source.read_bytes()))
+        named = {node.value for node in nodes if isinstance(node, ast.Constant)} & {*NAMES}
+        # The map readers make tags for whichever module wants them, and a joint may be a spring.
+        words = {"maps": {"ladder", "wind"}}.get(source.parent.name, set())
+        assert named <= words | ({"spring"} if source.stem in ("toml_level", "joints") else set())
 
 
 def test_deleting_any_file_leaves_the_rest_working(tmp_path):
@@ -50,7 +52,8 @@ def test_deleting_any_file_leaves_the_rest_working(tmp_path):
 
 def play_every_station(level, body, seed, car):
     """Return the modes that took control."""
-    settings = {f"modules.{name}.enabled": car or name != "drift_car" for name in NAMES}
+    off = ["thruster"] if car else ["thruster", "drift_car"]  # These two never let go.
+    settings = {f"modules.{name}.enabled": name not in off for name in NAMES}
     session = Session(CHECKOUT, level, settings=settings | {"body.physics": body})
     stage, player = session.stage, session.stage.players[0]
     commands, seen = random_input(Random(seed), session.library.actions), set()
@@ -78,8 +81,9 @@ def play_every_station(level, body, seed, car):
 
 
 @pytest.mark.parametrize(
-    ("level", "car"), [("playground", False), ("arena", False), ("arena", True)]
+    ("level", "car"),
+    [("playground", False), ("workshop", False), ("arena", False), ("arena", True)],
 )
 def test_random_play_with_everything_on_never_fails_sticks_or_flickers(body, level, car):
     seen = set().union(*(play_every_station(level, body, seed, car) for seed in range(2)))
-    assert len(seen) >= {"playground": 11, "arena": 4 if car else 7}[level]
+    assert len(seen) >= {"playground": 11, "workshop": 7, "arena": 4 if car else 7}[level]
