@@ -2,7 +2,7 @@ from itertools import pairwise
 
 from sandbox import LocomotionCategory, Motor, MovementModule, Pen, Vec2d, param
 
-HULL = [(0, 0.75), (0.5, -0.45), (0, -0.2), (-0.5, -0.45), (0, 0.75)]
+HULL = [(0, 1.05), (0.7, -0.6), (0, -0.4), (-0.7, -0.6), (0, 1.05)]
 
 
 class Thruster(MovementModule):

@@ -1,7 +1,9 @@
 import gc
 import os
+from collections import Counter
 from functools import partial
 from itertools import count, product
+from random import Random
 
 import pytest
 
@@ -63,12 +65,24 @@ EVERY_WAY = list(product(("kinematic", "dynamic"), (1, -1), (0, 90, 180, 37)))
 
 
 def pytest_addoption(parser):
-    parser.addoption("--every-way", action="store_true", help="each body, mirror and turn")
+    parser.addoption("--thorough", action="store_true", help="every case of every sweep")
+
+
+def pytest_collection_modifyitems(config, items):
+    """Of a sweep, keep one case from each group of `every`: always the same, seeded, one."""
+    kept, seen = [], Counter()
+    for item in items:
+        sweep = None if config.getoption("thorough") else item.get_closest_marker("sweep")
+        every, test = sweep.kwargs["every"] if sweep else 1, item.nodeid.partition("[")[0]
+        group, place = divmod(seen[test], every)
+        seen[test] += 1
+        kept += [item] * (place == Random(group).randrange(every) if sweep else True)
+    items[:] = kept
 
 
 def pytest_generate_tests(metafunc):
     if "set_up_way" in metafunc.fixturenames:
-        ways = EVERY_WAY if metafunc.config.getoption("every_way") else WAYS
+        ways = EVERY_WAY if metafunc.config.getoption("thorough") else WAYS
         metafunc.parametrize("set_up_way", ways, ids=lambda way: "{} {:+} {}°".format(*way))
 
 

@@ -216,6 +216,7 @@ class Trials:
 
     def _gets_past(self, x: float, speed: float) -> Trial[bool]:
         motor, seconds = self._motor, min(0.1 + 2 * (x + 1) / max(speed, 0.01), PATIENCE)
+        seconds = seconds if speed else 1.0  # One that cannot run would take all the patience.
         yield from self._hold(_RUN, lambda: motor.position.x > x, seconds)
         return motor.position.x > x
 

@@ -242,7 +242,7 @@ class Library:
             raise declarations.BadDeclaration("the name walk is reserved; rename the file")
         if not (syntax.tree.body or is_helper):
             raise declarations.BadDeclaration("is empty; it should define one module")
-        exec(compile(syntax.tree, file.path, "exec", dont_inherit=True), vars(namespace))
+        exec(syntax.code, vars(namespace))
         if not is_helper:
             cls = declarations.module_class(namespace)
             self._note_new_defaults(name, file.cls, cls)

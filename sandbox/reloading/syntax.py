@@ -2,11 +2,13 @@
 
 import ast
 from functools import lru_cache
+from types import CodeType
 from typing import NamedTuple
 
 
 class Syntax(NamedTuple):
     tree: ast.Module
+    code: CodeType
     relative_imports: frozenset[tuple[int, str]]  # How many dots, and the name after them.
     attributes: frozenset[str]  # Every name after a dot.
     actions_read: frozenset[str]  # By name, as in `motor.input.held("jump")`.
@@ -40,4 +42,5 @@ def parse(text: str, filename: str) -> Syntax:
                 args=[ast.Constant(value=str(action)), *_],
             ):
                 actions.add(action)
-    return Syntax(tree, frozenset(imports), frozenset(attributes), frozenset(actions))
+    code = compile(tree, filename, "exec", dont_inherit=True)
+    return Syntax(tree, code, frozenset(imports), frozenset(attributes), frozenset(actions))

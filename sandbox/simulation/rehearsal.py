@@ -17,6 +17,7 @@ from sandbox.simulation.ending import Ending
 from sandbox.simulation.script import parse_script
 from sandbox.simulation.session import Session
 from sandbox.simulation.simulation import Simulation
+from sandbox.simulation.trace import thing_poses
 from sandbox.workspace.character import check_setting
 
 FLAT = "solid = [{box = [-1000, -1, 2000, 1]}]"
@@ -129,6 +130,8 @@ class Rehearsal:
         return take
 
     def _as_played(self, command: Command) -> Command:
+        if self._side > 0:
+            return command
         move, aim = ((x * self._side, y) for x, y in (command.move, command.aim))
         at = command.pointer
         pointer = None if at is None else (at.x * self._side, at.y)
@@ -136,16 +139,27 @@ class Rehearsal:
 
     @property
     def now(self) -> Moment:
-        row, side = self.simulation.trace()[0], self._side
-        row["time"] = self.simulation.time
-        judged = row["contenders"] + row["modifiers"]
-        row["verdicts"] = {each["name"]: each["verdict"] for each in judged}
-        row["reasons"] = {each["name"]: each["reason"] for each in judged}
-        seen = Moment(**{name: row[name] for name in Moment.__annotations__})
-        things = {name: (x * side, y, turn * side) for name, (x, y, turn) in seen.things.items()}
-        facing = seen.facing[0] * side, seen.facing[1]
-        x, vx, up = seen.x * side, seen.vx * side, (seen.up[0] * side + 0.0, seen.up[1])
-        return replace(seen, x=x, vx=vx, facing=facing, things=things, up=up)
+        player, side = self._session.player, self._side
+        motor, at, record = player.motor, player.outcome(), player.record
+        judged, facing = motor.contenders + player.modifiers, motor.to_world(motor.facing)
+        things = thing_poses(self._session.stage).items()
+        return Moment(
+            player.clock.tick,
+            *(at.x * side, at.y, at.z, at.vx * side, at.vy, at.vz),
+            grounded=motor.grounded,
+            facing=(facing.x * side, facing.y),
+            state=motor.state,
+            mode=at.mode,
+            category=record.category.value,
+            animator_id=record.animator_id,
+            verdicts={each.name: each.verdict for each in judged},
+            reasons={each.name: each.reason for each in judged},
+            watches=dict(record.watches),
+            things={name: (x * side, y, turn * side) for name, (x, y, turn) in things},
+            events=motor.events,
+            time=motor.time,
+            up=(motor.up.x * side + 0.0, motor.up.y),
+        )
 
     def _check(self) -> None:
         """Fail if a module has. The game would go on without it, and a test must not."""

@@ -9,12 +9,16 @@ from sandbox.simulation.stage import Stage
 
 
 def trace_rows(stage: Stage) -> list[dict[str, Any]]:
-    things = {
+    things = thing_poses(stage)
+    return [_row(player) | {"things": things} for player in stage.playing]
+
+
+def thing_poses(stage: Stage) -> dict[str, list[float]]:
+    return {
         thing.name: [*thing.pose[:2], math.degrees(thing.pose[2])]
         for thing in (*stage.world.named_movers, *stage.world.spawned)
         if thing.name and not thing.gone
     }
-    return [_row(player) | {"things": things} for player in stage.playing]
 
 
 def _row(player: Player) -> dict[str, Any]:

@@ -17,7 +17,7 @@ CHARACTERS = [
     "default", "classic", "skidder", "retro_platformer", "modern_platformer", "precision",
     "momentum",
 ]  # fmt: skip
-GAITS = {"walk", "heading_walk", "skid"}  # How the characters run. No other mode may help.
+GAITS = {"walk", "heading_walk", "skid", "surface_run"}  # No other mode may help.
 TIME_LIMIT = 80  # s
 BRAKING = 7  # m/s² that every character can manage.
 

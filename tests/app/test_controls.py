@@ -21,14 +21,14 @@ def test_a_modules_action_is_rebound_from_the_pad_saved_and_its_clash_shown(play
     go_to(player, pad, "dash")
     player.push(pad, "a", "b")
     assert [clash.actions for clash in controls.clashes] == [("crouch", "dash")]
-    player.push(pad, "a", "start", "a", "leftstick")  # Start cancels.
+    player.push(pad, "a", "start", "a", "rightstick")  # Start cancels.
     go_to(player, pad, "dead_zone")
     player.push(pad, "dpright", "b", "x")
     assert not controls.clashes and player.motor.mode_name == "walk"
-    player.push(pad, "leftstick")
+    player.push(pad, "rightstick")
     assert player.motor.mode_name == "dash"
     again = Session(tmp_path).controls
-    assert again.bindings["dash"].pad == "leftstick" and again.pad["dead_zone"] == 0.25
+    assert again.bindings["dash"].pad == "rightstick" and again.pad["dead_zone"] == 0.25
     assert again.path.read_bytes().startswith(b"# Mine.\r\n[pad]\r\ncurve = 2\r\n")
 
 

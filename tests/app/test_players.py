@@ -44,8 +44,8 @@ def test_each_has_their_own_character_and_body_and_the_overlay_follows_one(playe
     player.choose(pads[1], "Switch body")
     configs = [motor(player, number).config for number in (0, 1)]
     assert [config.body.physics for config in configs] == ["kinematic", "dynamic"]
-    assert configs[0].walk.speed == 6.5 != configs[1].walk.speed
-    assert player.session.character.name == "modern_platformer"
+    assert [motor(player, number).module("spring").enabled for number in (0, 1)] == [False, True]
+    assert player.session.character.name == "inventor"
     player.tap("home")
     assert player.session.character.name == "default"
 

@@ -81,7 +81,7 @@ def test_the_contenders_list_switches_modules_and_changes_priority(player, panel
     player.tap("y")  # Or it would fold away once it is off.
     click("dash +1")
     click("dash on")
-    assert player.motor.contenders[0][:3] == ("dash", 41, "disabled")
+    assert player.motor.contenders[1][:3] == ("dash", 41, "disabled")
     click("dash")
     assert panel.group == "modules.dash"
 

@@ -27,6 +27,7 @@ def test_run_traces_to_standard_output_and_moves_prints_aside(folder):
     assert rows[-1] == {
         "tick": 40, "player": 0, "x": approx(5), "y": approx(0), "z": 0, "vx": 0, "vy": 0, "vz": 0,
         "grounded": True, "facing": [1, 0], "state": "idle", "mode": "walk", "category": "grounded",
+        "up": [0, 1],
         "animator_id": 0, "watches": {"t": 1.3}, "events": [],
         "things": {"crate": approx([9.5, 0.5, 0], abs=0.01)},
         "contenders": [{"name": "walk", "priority": 0, "verdict": "active", "reason": None}],
@@ -158,8 +159,8 @@ def test_init_new_and_check(tmp_path):
     )
     assert "left 1 existing file alone" in sandbox("init", ".", cwd=tmp_path).stdout
     assert mine.read_text(encoding="utf-8").endswith("# mine\n")
-    assert "key f" in sandbox("new", "Jet Pack", cwd=tmp_path).stdout
-    assert "key q" in sandbox("new", "motor", "--modifier", cwd=tmp_path).stdout
+    assert "key q" in sandbox("new", "Jet Pack", cwd=tmp_path).stdout
+    assert "key 1" in sandbox("new", "motor", "--modifier", cwd=tmp_path).stdout
     for name in ("jet_pack", "walk", "../x", 'a"b'):
         assert sandbox("new", name, cwd=tmp_path).returncode == 2
 

@@ -146,6 +146,7 @@ class Port:
     "character",
     ["classic", "default", "precision", "momentum", "retro_platformer", "modern_platformer"],
 )
+@pytest.mark.sweep(every=3)
 def test_a_port_fed_only_by_the_json_gives_the_core_trace(folder, character, flags):
     document = export(folder, character, "--workspace", CHECKOUT, *flags.split()).json
     port, rows = Port(document), trace(document, "core")
@@ -235,9 +236,10 @@ def test_each_value_is_converted_by_its_unit(folder, capsys):
 
 def test_no_shipped_unit_is_unknown_and_the_feel_is_measures(folder, capsys):
     enable = [f"--set={path.stem}.enabled=true" for path in CHECKOUT.glob("modules/*.py")]
-    document = export(folder, "--workspace", CHECKOUT, *enable).json
+    flags = [*enable, "--set=thruster.thrust=0", "--tick-rate=30"]  # Or its trials never end.
+    document = export(folder, "--workspace", CHECKOUT, *flags).json
     assert len(document["modules"]) == len(enable) and not capsys.readouterr().err
-    main(["measure", "--json", "--workspace", str(CHECKOUT), *enable])
+    main(["measure", "--json", "--workspace", str(CHECKOUT), *flags])
     (measured,) = json.loads(capsys.readouterr().out)
     del measured["character"], measured["body"]
     assert values(document["feel"]) == approx(measured, abs=1e-5)

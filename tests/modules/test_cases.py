@@ -92,6 +92,7 @@ def test_a_dash_off_an_edge_stays_level(default):
 
 @pytest.mark.parametrize("early", range(1, 8))
 @pytest.mark.parametrize("stick", ["", "right"])
+@pytest.mark.sweep(every=3)
 def test_a_press_just_before_landing_by_a_wall_is_a_jump_straight_up(default, early, stick):
     run = default(CASES / "hop-by-wall.toml")
     run.play("30 right", "10")

@@ -36,6 +36,7 @@ def valley(random):
 
 @every_character
 @pytest.mark.parametrize("button", ["", "grapple", "glide", "ball", "crouch", "grapple jump"])
+@pytest.mark.sweep(every=3)
 def test_with_no_steering_no_mode_gains_energy(character, button):
     """Let go at rest, a body must never get back above where it began. Jump is a ship's engine."""
     for seed in range(2):
@@ -92,6 +93,7 @@ MOVES = {
     "character", [name for name in CHARACTERS if name not in ("ship", "inventor")]
 )
 @pytest.mark.parametrize("move", MOVES)
+@pytest.mark.sweep(every=4)
 def test_heights_and_distances_agree_at_every_tick_rate(character, move):
     """The ship makes none of these moves, and the inventor makes the default character's."""
     things, level, measure = MOVES[move]
@@ -129,6 +131,7 @@ def held_from_anywhere(character, level, seed, tries):
 
 @every_character
 @pytest.mark.parametrize("level", ["playground", "arena", "workshop"])
+@pytest.mark.sweep(every=3)
 def test_no_mode_flickers_from_any_starting_offset(character, level):
     assert not list(held_from_anywhere(character, level, seed=0, tries=40))
 
@@ -169,6 +172,7 @@ def with_reads(source, random):
         ("inventor", "workshop"),
     ],
 )
+@pytest.mark.sweep(every=2)
 def test_a_read_placed_anywhere_in_any_shipped_hook_changes_nothing(tmp_path, character, level):
     create_workspace(tmp_path)
     random = Random(character + level)

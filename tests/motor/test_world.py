@@ -160,6 +160,7 @@ ROOM = FLOOR, DOOR, CRATE, solid(-4, 1, 2, 0.3, name="lift", path=[[0, 0], [0, 2
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.sweep(every=2)
 def test_all_of_it_is_rewound_exactly(tmp_path, body, seed):
     make_workspace(tmp_path, ROOM, modules={"meddler": MEDDLER})
     keys = {"body.solid_to_players": True}

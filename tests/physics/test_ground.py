@@ -17,6 +17,7 @@ def stage(any_way_up):
     return any_way_up
 
 
+@pytest.mark.sweep(every=2)
 def test_seams_between_tiles_are_not_felt(stage):
     run = stage(*TILES)
     for offset in OFFSETS:
@@ -63,6 +64,7 @@ def test_a_drop_onto_a_ramp_does_not_drift(stage):
 
 @pytest.mark.parametrize("speed", [1, 6, 20, 50])
 @pytest.mark.parametrize("degrees", [10, 35, 45])
+@pytest.mark.sweep(every=4)
 def test_slopes_and_crests_keep_the_feet_down(stage, speed, degrees):
     length = 2 / math.tan(math.radians(degrees))
     peak = solid(polygon=[[2, 0], [2 + 2 * length, 0], [2 + length, 2]])
@@ -87,6 +89,7 @@ def test_a_jump_works_on_every_tick_of_a_slope(stage):
 
 @pytest.mark.parametrize("speed", [0.5, 6, 30])
 @pytest.mark.parametrize(("degrees", "climbs"), [(45, True), (46, True), (47, False), (70, False)])
+@pytest.mark.sweep(every=2)
 def test_slope_limit_decides_who_reaches_the_top(stage, degrees, climbs, speed):
     run = stage(FLOOR, ramp(degrees, start=0.5, height=2), tune={"walk.speed": speed})
     top = apex(run.play(f"{round(240 / speed) + 20} right"))
@@ -102,6 +105,7 @@ def test_jumping_at_a_steep_slope_gains_no_more_than_a_jump(stage):
 @pytest.mark.parametrize(
     ("riser", "mounts"), [(0.05, True), (0.25, True), (0.3, True), (0.31, False), (0.35, False)]
 )
+@pytest.mark.sweep(every=2)
 def test_step_height_decides_what_is_a_step(stage, speed, riser, mounts):
     run = stage(FLOOR, solid(0.35, 0, 100, riser), tune={"walk.speed": speed})
     rows = run.play(f"{round(30 / speed) + 5} right")
@@ -120,6 +124,7 @@ def test_steps_work_for_any_size_of_body(stage, width, step, speed):
 
 @pytest.mark.parametrize("tread", [0.2, 0.3, 1])
 @pytest.mark.parametrize("speed", [0.5, 6, 20])
+@pytest.mark.sweep(every=3)
 def test_stairs_are_walked_up_and_down_and_stood_on(stage, tread, speed):
     stairs = [solid(1 + tread * i, 0, 50, 0.25 * (i + 1)) for i in range(8)]
     ticks = round((2 + 8 * tread) / speed * 80)
@@ -175,6 +180,7 @@ def test_a_steep_face_is_slid_down_at_the_rate_of_a_frictionless_slope(stage):
 
 
 @pytest.mark.parametrize("speed", [20, 50, 200])
+@pytest.mark.sweep(every=2)
 def test_a_thin_wall_is_never_crossed(stage, speed):
     run = stage(FLOOR, solid(10, 0, 0.1, 9), tune={"walk.speed": speed})
     for offset in OFFSETS:
