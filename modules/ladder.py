@@ -41,6 +41,7 @@ class Ladder(MovementModule):
             return
         if motor.input.buffered("jump", motor.config.jump.buffer_time):
             motor.launch(self.jump_speed, shaped=True)
+            motor.emit("jump")
             self.let_go.start(0.3)
             return
         climb, above = motor.stick.y * self.speed, self.rest_of(motor, ladder)

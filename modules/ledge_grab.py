@@ -61,6 +61,7 @@ class LedgeGrab(MovementModule):
         motor.velocity = self.edge.velocity + pull
         if motor.input.buffered("jump", motor.config.jump.buffer_time):
             motor.launch(self.jump_speed, shaped=True)
+            motor.emit("jump")
             self.let_go.start(0.25)
         elif motor.stick.y < -0.5 or motor.wish.dot(motor.facing) < -0.5:
             self.let_go.start(0.25)

@@ -33,6 +33,7 @@ class SideFlip(MovementModule):
         motor.planar_velocity = motor.facing * self.speed
         self.launch_speed = math.sqrt(2 * motor.config.fall.gravity * self.height)
         motor.launch(self.launch_speed)
+        motor.emit("jump")
 
     def tick(self, motor: Motor, dt: float) -> None:
         turned = 1 - motor.vertical_speed / (self.launch_speed or 1)

@@ -37,6 +37,7 @@ class Swim(MovementModule):
             "jump", motor.config.jump.buffer_time
         ):
             motor.launch(math.sqrt(2 * motor.config.fall.gravity * self.jump_height))
+            motor.emit("jump")
             self.leapt = True
             return
         target = motor.wish * self.speed

@@ -49,6 +49,7 @@ class WallSlide(MovementModule):
     def tick(self, motor: Motor, dt: float) -> None:
         if self.wants_kick:
             motor.launch(self.jump_up, shaped=True)
+            motor.emit("jump")
             motor.planar_velocity = self.away * self.jump_out + self.wall_velocity
             motor.override("wish", self.away, seconds=self.steering_lock)
             motor.override("walk.air_acceleration", 0, seconds=self.steering_lock)

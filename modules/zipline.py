@@ -49,6 +49,7 @@ class Zipline(MovementModule):
             self.let_go.start(0.4)
             if jumps:
                 motor.launch(max(motor.vertical_speed, 0) + self.jump_speed)
+                motor.emit("jump")
         else:
             motor.velocity = (ahead - spot) / dt + (spot - hands(motor)) * min(15, 1 / dt)
 

@@ -2,16 +2,19 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from sandbox.analysis.check_presentation import doubtful_sounds, fallbacks
 from sandbox.files.problems import Problem, SandboxError, did_you_mean
 from sandbox.levels.model import Level, View
 from sandbox.levels.polygons import centroid
 from sandbox.levels.toml_level import parse_level
 from sandbox.motor.command import DIRECTIONS, Command
-from sandbox.motor.config import BODY_TYPES
+from sandbox.motor.config import BODY_TYPES, Tuning
 from sandbox.motor.module import MovementModule
+from sandbox.presentation.assets import Assets
 from sandbox.reloading.library import Library
 from sandbox.simulation.stage import Stage
 from sandbox.workspace.character import Character
@@ -34,13 +37,19 @@ class Findings:
     module_problems: list[Problem] = field(default_factory=list)
     file_problems: list[Problem] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    images: set[str] = field(default_factory=set)  # That modules drew.
     took_control: set[str] = field(default_factory=set)
     idle: list[str] = field(default_factory=list)  # Modules whose `tick` was never reached.
     counts: dict[str, int] = field(default_factory=dict)
 
 
-def check_workspace(workspace: Workspace, check_key: Callable[[str], object] = str) -> Findings:
-    """`check_key` raises ValueError for a name that is no key's. Only SDL knows them all."""
+def check_workspace(
+    workspace: Workspace,
+    check_key: Callable[[str], object] = str,
+    decode: Callable[[bytes], object] = len,
+) -> Findings:
+    """`check_key` and `decode` raise ValueError for a bad key's name or sound. They need SDL."""
     library = Library(workspace.modules)
     controls = Controls(workspace.controls, library)
     found = Findings(library.problems, warnings=[*library.warnings, *controls.warnings])
@@ -53,7 +62,8 @@ def check_workspace(workspace: Workspace, check_key: Callable[[str], object] = s
         "level": len(levels),
     }
     for path in characters.values():
-        _check_character(path, library, controls, found)
+        if tuning := _check_character(path, library, controls, found):
+            _check_presentation(path, tuning, library, Assets(workspace.locate), decode, found)
     _check_clashes(
         {n for n, cls in library.classes.items() if cls.enabled}, library, controls, found
     )
@@ -85,6 +95,10 @@ def check_workspace(workspace: Workspace, check_key: Callable[[str], object] = s
             found.module_problems.append(problem)
         elif issubclass(cls, MovementModule) and name not in found.took_control:
             found.idle.append(name)
+    for image in sorted(found.images):
+        (assets := Assets(workspace.locate)).picture(image)
+        found.file_problems += assets.problems
+    found.file_problems = list(dict.fromkeys(found.file_problems))
     found.module_problems = list(dict.fromkeys(found.module_problems))
     found.warnings = list(dict.fromkeys(found.warnings))
     return found
@@ -114,12 +128,14 @@ def _check_clashes(
     found.warnings += [*library.shared_animator_ids(enabled), *controls.clash_warnings(enabled)]
 
 
-def _check_character(path: Path, library: Library, controls: Controls, found: Findings) -> None:
+def _check_character(
+    path: Path, library: Library, controls: Controls, found: Findings
+) -> Tuning | None:
     try:
         character = Character(path, library)
     except SandboxError as error:
         found.file_problems.append(error.problem)
-        return
+        return None
     found.warnings += character.warnings
     for view in View:
         player = _stage(Level(view), library, character.values).players[0]
@@ -128,6 +144,22 @@ def _check_character(path: Path, library: Library, controls: Controls, found: Fi
         found.warnings += [
             f"{path.name}: {n}" for n in player.missing_needs if "is missing" not in n
         ]
+    return character.values
+
+
+def _check_presentation(
+    path: Path,
+    tuning: Tuning,
+    library: Library,
+    assets: Assets,
+    decode: Callable[[bytes], object],
+    found: Findings,
+) -> None:
+    assets.keep_only([tuning], decode)
+    found.file_problems += assets.problems
+    doubts = [*assets.warnings, *doubtful_sounds(tuning, library)]
+    found.warnings += [f"{path.name}: {doubt}" for doubt in doubts]
+    found.notes += [f"{path.name}: {note}" for note in fallbacks(tuning, library, assets)]
 
 
 def _stage(level: Level, library: Library, tuning: dict[str, Any]) -> Stage:
@@ -162,7 +194,8 @@ def _exercise(
         player.start_at(place)
         for command in _routine(actions, ticks=40 if index == 0 and place == level.spawn else 5):
             stage.step([command])
-            player.draw()
+            strokes = chain.from_iterable(player.draw().values())
+            found.images.update(stroke.text for stroke in strokes if stroke.kind == "image")
             found.took_control.add(player.motor.mode_name)
             if failure := player.failures.get(name):
                 where = f" ({body} body, {level.view} view)"

@@ -9,6 +9,7 @@ from sandbox.analysis.outcome import compare, what_came_of
 from sandbox.analysis.scratch import ScratchSimulation
 from sandbox.files.toml import describe
 from sandbox.motor.config import Tuning
+from sandbox.motor.presentation import PRESENTATION_KEYS
 from sandbox.simulation.acts import EDITS, perform
 from sandbox.simulation.differences import changed_files, difference
 from sandbox.simulation.player import Player
@@ -107,7 +108,8 @@ class GhostRunner:
         changes = [
             f"{key.removeprefix('modules.')} was {describe(old)}, is {describe(new)}"
             for key, declared in keys.items()
-            if (old := tuning.get(key, declared.default))
+            if key not in PRESENTATION_KEYS
+            and (old := tuning.get(key, declared.default))
             != (new := player.tuning.get(key, declared.default))
         ]
         yield from changes if len(changes) <= 2 else [f"{len(changes)} keys differ"]

@@ -12,6 +12,7 @@ from sandbox.app.input.devices import Devices
 from sandbox.app.panels.menu import BACK, Choice
 from sandbox.app.playback import Playback
 from sandbox.app.screen import Screen
+from sandbox.app.speaker import MUTE_KEYS, Speaker
 from sandbox.motor.config import body_kind
 from sandbox.overlay import theme
 from sandbox.simulation.session import Session
@@ -30,7 +31,9 @@ class Choices:
         commands: Commands,
         screen: Screen,
         playback: Playback,
+        speaker: Speaker,
     ) -> None:
+        self._speaker = speaker
         self._session = session
         self._devices = devices
         self._commands = commands
@@ -245,6 +248,9 @@ class Choices:
             Choice("Zoom out", partial(zoom, -1), ("-",)),
             Choice("Larger text", partial(resize, 1), ("ctrl+=", "ctrl++")),
             Choice("Smaller text", partial(resize, -1), ("ctrl+-",)),
+            Choice(
+                "Sound", self._speaker.toggle, MUTE_KEYS, value=lambda: not self._speaker.is_muted
+            ),
             Choice("Light theme", switch_theme, value=lambda: theme.name == "light"),
             Choice(
                 "Full screen",

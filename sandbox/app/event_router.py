@@ -16,6 +16,7 @@ from sandbox.app.panels.controls_sheet import ControlsSheet
 from sandbox.app.panels.menu import BACK, Choice, Menu, Sheet
 from sandbox.app.playback import Playback
 from sandbox.app.screen import Screen
+from sandbox.app.speaker import Speaker
 from sandbox.app.stage_mouse import StageMouse
 from sandbox.files.problems import SandboxError
 from sandbox.motor.command import DIRECTIONS
@@ -36,6 +37,7 @@ class EventRouter:
         commands: Commands,
         screen: Screen,
         playback: Playback,
+        speaker: Speaker,
     ) -> None:
         self.sheet: Sheet | None = None
         self.finished = False
@@ -46,7 +48,7 @@ class EventRouter:
         self._playback = playback
         self._scrubbing_by: str | None = None  # A key's place, or a pad's control.
         self.mouse = StageMouse(session, screen, playback, commands, devices)
-        self.every_choice = Choices(session, devices, commands, screen, playback).columns(
+        self.every_choice = Choices(session, devices, commands, screen, playback, speaker).columns(
             self.mouse.zoom, self._open_controls, self.ask_to_quit
         )
         self._paused_buttons: dict[str, Action] = {

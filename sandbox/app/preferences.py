@@ -12,6 +12,7 @@ from msgspec import Meta, Struct
 from platformdirs import user_config_path
 
 from sandbox.app import display
+from sandbox.app.speaker import Speaker
 from sandbox.files.problems import SandboxError
 from sandbox.files.text import read_text, write_atomically
 from sandbox.overlay import theme
@@ -26,6 +27,7 @@ class Preferences(Struct):
     place: tuple[_Offset, _Offset] | None = None
     theme: Literal["dark", "light"] = "dark"
     first_steps: Annotated[int, Meta(ge=0)] = 0  # How many of a newcomer's hints are done with.
+    muted: bool = False
 
 
 def preferences_path() -> Path:
@@ -45,6 +47,7 @@ def remembered_window(
         may_save = False  # It may be a later release's, so it is left as it is.
         print(f"warning: {path} is not in use: {error}", file=sys.stderr)
     theme.use(theme_name or saved.theme)
+    Speaker.is_muted = saved.muted
     display.open_display(size, saved.size, saved.place)
     try:
         if fullscreen:
@@ -54,6 +57,7 @@ def remembered_window(
         frame = display.windowed_frame()
         saved.size, saved.place = frame.size, frame.topleft
         saved.theme = "light" if theme.name == "light" else "dark"
+        saved.muted, Speaker.is_muted = Speaker.is_muted, False
         display.close_display()
         theme.use("dark")
         if may_save:

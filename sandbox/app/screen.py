@@ -18,6 +18,7 @@ from sandbox.app.panels.tuning_cursor import TuningCursor
 from sandbox.app.playback import Playback
 from sandbox.app.world.scene import Scene
 from sandbox.app.world.stage_view import StageView
+from sandbox.motor.presentation import PRESENTATION
 from sandbox.overlay import contenders, theme
 from sandbox.overlay.canvas import USUAL_SIZE, Canvas, scale_for
 from sandbox.overlay.contenders import ContendersPanel
@@ -37,7 +38,7 @@ class Screen:
         self._session = session
         self._devices = devices
         colors = ModeColors()
-        self.scene = Scene(session.stage, colors)
+        self.scene = Scene(session.stage, colors, session.files.assets)
         self.explanation = ExplainView(session, playback, devices, colors)
         self.timeline = TimelineBar(
             playback, devices, colors, self.scene.camera, self.explanation.toggle
@@ -131,6 +132,8 @@ class Screen:
     def _draw_stage(self, canvas: Canvas, alpha: float, dt: float, is_close_up: bool) -> None:
         free, is_tuning = canvas.rect.copy(), "tuning" in self.layout.panels
         free.height -= 0 if is_close_up else min(canvas.px(_FOOT), free.height // 6)
+        self.scene.is_tuning_camera = is_tuning and self.tuning.group == "camera"
+        is_tuning &= self.tuning.group not in PRESENTATION  # The jump's arc would be in the way.
         if is_tuning and not self._playback.is_redrawing:
             self.forecast.work()
         self.view.draw_level(canvas, free, alpha, dt, is_close_up)
@@ -140,10 +143,11 @@ class Screen:
         )
         news = self.notices.draw_toast(canvas, foot)
         if self.first_steps and not (news or is_close_up):
-            self.first_steps.is_tuning = is_tuning
+            self.first_steps.is_tuning = "tuning" in self.layout.panels
             news = self.first_steps.draw(canvas, foot)
         number, is_full = self._session.player.number, self.contenders.is_full
-        self.scene.draw_players(canvas, number, self.overlay_on, is_full, labels, [*taken, news])
+        has_arrows = self.overlay_on and not self.scene.is_tuning_camera  # It has marks of its own.
+        self.scene.draw_players(canvas, number, has_arrows, is_full, labels, [*taken, news])
 
     def _draw_panels(self, canvas: Canvas, dt: float) -> None:
         places, player, devices = self.layout.panels, self._session.player, self._devices
@@ -167,6 +171,8 @@ class Screen:
 
     def _draw_overlay(self, canvas: Canvas, rect: pygame.Rect) -> None:
         player, past = self._session.player, self._playback.timeline.past
+        sprite = self.scene.actors[player.number].figure.sprite
+        self.contenders.animation = sprite.name if sprite else ""
         self.contenders.draw(
             canvas,
             rect,

@@ -17,6 +17,7 @@ from sandbox.app.input.devices import Devices
 from sandbox.app.playback import Playback
 from sandbox.app.preferences import Preferences
 from sandbox.app.screen import Screen
+from sandbox.app.speaker import Speaker, decode
 from sandbox.motor.command import Command
 from sandbox.overlay.canvas import canvas_on
 from sandbox.simulation.acts import EDITS
@@ -47,11 +48,14 @@ class Window:
         display.open_display()
         self.session = session
         self.devices = Devices(session.controls, session.workspace.folder)
+        self.speaker = Speaker()
         self.commands = commands = Commands(session)
         self._recorder = Recorder(session, record)  # Always, so that one key can save all play.
         self.playback = Playback(session, Timeline(session, self._recorder))
         self.screen = Screen(session, self.devices, commands, self.playback)
-        self.router = EventRouter(session, self.devices, commands, self.screen, self.playback)
+        self.router = EventRouter(
+            session, self.devices, commands, self.screen, self.playback, self.speaker
+        )
         self.pause_at: int | None = None
         self._replay = replay
         self._script = iter(script)
@@ -78,6 +82,7 @@ class Window:
         self._watcher.close()
         self._recorder.close()
         self.devices.close()
+        self.speaker.close()
         display.close_display()
 
     def greet(self, saved: Preferences) -> None:
@@ -157,6 +162,7 @@ class Window:
         screen.plots.sample(self.session.player)
         for player in stage.playing:
             self.devices.rumble(player)
+            self.speaker.play(player, self.session.files.assets)
 
     def _keep_to_recording(self, step: Step | None) -> None:
         replay, playback = self._replay, self.playback
@@ -199,7 +205,7 @@ class Window:
     def _take_in_saves(self) -> None:
         for folder in self.session.folders:
             self.watch(folder)
-        self._watcher.follow(self.session.files.level_files)
+        self._watcher.follow(self.session.files.followed)
         if not (saved := self._watcher.saved()):
             return
         changed, notices = self.session.reload(saved), self.screen.notices
@@ -217,8 +223,11 @@ class Window:
 
     def _gather_notices(self) -> None:
         session, notices, self._notices_due = self.session, self.screen.notices, _NOTICE_INTERVAL
+        assets = session.files.assets
+        assets.keep_only((player.tuning for player in session.stage.playing), decode)
         notices.problems = [*session.problems, *filter(None, [session.controls.problem])]
-        notices.warnings = [*session.warnings, *self.devices.warnings]
+        notices.problems += assets.problems
+        notices.warnings = [*session.warnings, *self.devices.warnings, *assets.warnings]
         notices.warnings += self.playback.timeline.warnings
         self._reporter.report(notices.problems, notices.warnings)
         tick, parting = session.stage.clock.tick, self.playback.parting

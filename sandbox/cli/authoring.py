@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from sandbox.analysis.check import check_workspace
 from sandbox.cli.shell import quoted
-from sandbox.files.problems import counted, short_path
+from sandbox.files.problems import counted, printable, short_path
 from sandbox.simulation.reporter import Reporter
 from sandbox.workspace.folder import Workspace, create_workspace
 from sandbox.workspace.starters import start_module
@@ -29,15 +29,17 @@ def new(arguments: Namespace) -> int:
 
 def check(arguments: Namespace) -> int:
     workspace = Workspace(arguments.workspace)
-    from sandbox.app import display  # Only now is pygame wanted, for the names of keys.
+    from sandbox.app import display, speaker  # Only now is pygame wanted, for keys and sounds.
     from sandbox.app.input.keyboard import usual_name
 
-    with display.without_a_window():
-        found = check_workspace(workspace, usual_name)
+    with display.without_a_window(), speaker.decoding():
+        found = check_workspace(workspace, usual_name, speaker.decode)
     problems = [*found.module_problems, *found.file_problems]
     Reporter().report(problems, found.warnings)
     if workspace.is_borrowed:
         print("This folder is not a workspace, so the bundled content was checked.")
+    for note in found.notes:
+        print(printable(note))
     if found.idle:
         print(f"Never took control, so tick was not tried: {', '.join(found.idle)}")
     checked = ", ".join(counted(number, kind) for kind, number in found.counts.items())

@@ -53,15 +53,17 @@ def playtest(arguments: Namespace) -> int:
         raise SandboxError("--resume takes everything from its folder, so give it only --note")
     if arguments.time_limit < 1:
         raise SandboxError("--time-limit must be at least 1 second")
+    from sandbox.app import speaker  # Only now is pygame wanted.
+    from sandbox.app.playtest.window import PlaytestWindow
+
     if arguments.resume:
         home, art = Results(arguments.resume).folder, None
     else:
-        wanted = draft(workspace, arguments.characters, arguments.level, rules)
+        with speaker.decoding():
+            wanted = draft(workspace, arguments.characters, arguments.level, rules, speaker.decode)
         print_notes(wanted.level.notes)
         home, art = _begin(workspace, wanted, arguments), wanted.level.art
     folder = short_path(home)
-    from sandbox.app.playtest.window import PlaytestWindow  # Only now is pygame wanted.
-
     with _alone_in(home):
         results = Results(home)
         if arguments.note:

@@ -195,12 +195,14 @@ class EmbeddedMotor:
         """
         from sandbox.embedding.host_overlay import Overlay  # Only now is pygame wanted.
 
-        self._overlay = self._overlay or Overlay(self._player)
+        self._overlay = self._overlay or Overlay(self._player, self._files.assets)
         left, y = -offset[0] * zoom, offset[1] * zoom
         origin = left, surface.get_height() + y if self._units.up > 0 else -y
         self._overlay.draw_world(surface, origin, self._units.per_metre * zoom, arrows)
         if panel:
-            self._overlay.draw_panel(surface, self.problems, self.warnings)
+            self._overlay.draw_panel(
+                surface, [*self.problems, *self._files.assets.problems], self.warnings
+            )
 
     def close(self) -> None:
         """Leave the space, and stop the threads that no other motor needs."""

@@ -11,13 +11,14 @@ from sandbox.overlay.canvas import canvas_on
 from sandbox.overlay.contenders import ContendersPanel
 from sandbox.overlay.labels import place_labels
 from sandbox.overlay.notices import Notices
+from sandbox.presentation.assets import Assets
 from sandbox.simulation.player import Player
 
 
 class Overlay:
-    def __init__(self, player: Player) -> None:
+    def __init__(self, player: Player, assets: Assets) -> None:
         self._colors = theme.ModeColors()
-        self._actor = Actor(player)
+        self._actor = Actor(player, assets)
         self._panel = ContendersPanel(self._colors)
         self._notices = Notices()
 
@@ -33,6 +34,7 @@ class Overlay:
         camera.origin, camera.zoom = (round(origin[0]), round(origin[1])), zoom
         actor.interpolate(1.0)
         drawn = actor.draw_strokes(canvas, camera, self._colors)
+        actor.draw_images(canvas, camera)
         if arrows:
             labels, collider = actor.draw_overlay(canvas, camera, self._colors)
             place_labels(canvas, labels, [collider, actor.way_ahead(camera, collider), *drawn])

@@ -29,7 +29,7 @@ def _lines(sheet: Sheet) -> Iterator[str]:
     # The constants are flat and prefixed, since an inner class may not share a name with any of
     # Godot's own, and a module could be called `timer`.
     scope = source.Scope()
-    for name, group in {**sheet.core, "derived": sheet.derived, "feel": sheet.feel}.items():
+    for name, group in sheet.groups.items():
         yield from _constants(name, group, scope)
     for name, group in sheet.modules.items():
         yield from _constants(f"modules.{name}", group, scope)

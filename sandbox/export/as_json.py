@@ -30,6 +30,7 @@ def render(sheet: Sheet) -> str:
         "core": {name: _group(group) for name, group in sheet.core.items()},
         "derived": _group(sheet.derived),
         "feel": _group(sheet.feel),
+        "camera": _group(sheet.camera),
         "modules": {name: _group(group) for name, group in sheet.modules.items()},
         "formulas": notes.FORMULAS,
         "reference": {

@@ -33,7 +33,7 @@ def _members(sheet: Sheet) -> Iterator[str]:
     yield _constant("Character", sheet.character)
     yield _constant("TickRate", sheet.tick_rate)
     yield _constant("UnitsPerMetre", sheet.frame.convert(1.0, "m"))
-    for name, group in {**sheet.core, "derived": sheet.derived, "feel": sheet.feel}.items():
+    for name, group in sheet.groups.items():
         yield ""
         yield from _group(source.pascal_case(name), name, group)
     yield ""

@@ -13,6 +13,7 @@ from sandbox.export.units import Frame, is_known, without_noise
 from sandbox.files.problems import Problem
 from sandbox.motor.config import SECTIONS, Config, Tuning
 from sandbox.motor.parameters import Param, parameters_of
+from sandbox.motor.presentation import CameraConfig
 
 Value = bool | int | float | str | None  # None is a trial that never ended.
 
@@ -40,9 +41,15 @@ class Sheet:
     core: dict[str, Group]
     derived: Group
     feel: Group
+    camera: Group
     modules: dict[str, Group]
     script: list[str]
     traces: dict[str, list[Row]]
+
+    @property
+    def groups(self) -> dict[str, Group]:
+        """All but the modules'."""
+        return {**self.core, "derived": self.derived, "feel": self.feel, "camera": self.camera}
 
 
 def make_sheet(survey: Survey, frame: Frame) -> Sheet:
@@ -69,6 +76,7 @@ def make_sheet(survey: Survey, frame: Frame) -> Sheet:
             key: _measured(survey.feel.figures[key], unit, label, frame)
             for key, (label, unit) in FIGURES.items()
         },
+        camera=_parameters("camera", parameters_of(CameraConfig), tuning, frame),
         modules={
             name: _parameters(f"modules.{name}", keys, tuning, frame)
             for name, keys in survey.modules.items()

@@ -1,28 +1,15 @@
 """The motor's own keys in a character file. These defaults are what an empty file gives."""
 
-from collections.abc import Mapping
 from math import inf
-from typing import Any, NoReturn, cast
+from typing import cast
 
-from sandbox.motor.parameters import HasParameters, Param, param, parameters_of
+from sandbox.motor.parameters import Param, param
+from sandbox.motor.presentation import CameraConfig, LookConfig
+from sandbox.motor.section import ReadOnly, Section, keys_of
+from sandbox.motor.section import Tuning as Tuning
 from sandbox.physics.rules import BodyKind
 
-Tuning = Mapping[str, Any]  # Values by dotted key: "walk.speed", "modules.dash.priority".
-
 BODY_TYPES = "kinematic", "dynamic"
-
-
-class _ReadOnly:
-    __slots__ = ()
-
-    def __setattr__(self, key: str, value: object) -> NoReturn:
-        raise AttributeError(f"config is read only; change {key!r} with motor.override")
-
-
-class Section(_ReadOnly, HasParameters):
-    def __init__(self, name: str, tuning: Tuning) -> None:
-        for key, declared in parameters_of(type(self)).items():
-            object.__setattr__(self, key, tuning.get(f"{name}.{key}", declared.default))
 
 
 class BodyConfig(Section):
@@ -172,11 +159,12 @@ class FallConfig(Section):
     )
 
 
-class Config(_ReadOnly):
+class Config(ReadOnly):
     """A character's values with overrides applied, as in `motor.config.walk.speed`."""
 
-    __slots__ = ("body", "fall", "jump", "walk")
+    __slots__ = ("_tuning", "body", "fall", "jump", "walk")
 
+    _tuning: Tuning
     body: BodyConfig
     walk: WalkConfig
     jump: JumpConfig
@@ -185,14 +173,21 @@ class Config(_ReadOnly):
     def __init__(self, tuning: Tuning) -> None:
         for name, section in SECTIONS.items():
             object.__setattr__(self, name, section(name, tuning))
+        object.__setattr__(self, "_tuning", tuning)
+
+    # No tick needs these two, so they are made only when they are asked for.
+
+    @property
+    def look(self) -> LookConfig:
+        return LookConfig("look", self._tuning)
+
+    @property
+    def camera(self) -> CameraConfig:
+        return CameraConfig("camera", self._tuning)
 
 
 SECTIONS = {"body": BodyConfig, "walk": WalkConfig, "jump": JumpConfig, "fall": FallConfig}
-CORE_KEYS: dict[str, Param] = {
-    f"{name}.{key}": declared
-    for name, section in SECTIONS.items()
-    for key, declared in parameters_of(section).items()
-}
+CORE_KEYS = keys_of(SECTIONS)
 
 
 def other_body(config: Config) -> str:

@@ -15,6 +15,7 @@ from sandbox.motor.core import MotorCore
 from sandbox.motor.input import Input
 from sandbox.motor.numbers import FASTEST, finite, finite_pair, not_negative
 from sandbox.motor.parameters import Param
+from sandbox.motor.presentation import PRESENTATION_KEYS
 from sandbox.motor.stick import body_stick
 from sandbox.motor.traits import LocomotionCategory
 from sandbox.motor.verdict import Verdict
@@ -379,7 +380,7 @@ class Motor(WorldAccess):
     def _parameter(self, key: str) -> Param:
         declared = self._core.settings.parameter(key)
         if declared is None:
-            raise ValueError(unknown("key", key, [*CORE_KEYS, "wish"]))
+            raise ValueError(unknown("key", key, [*CORE_KEYS, *PRESENTATION_KEYS, "wish"]))
         return declared
 
 

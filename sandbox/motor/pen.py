@@ -1,5 +1,6 @@
 """What a module draws with. It only notes the strokes, so drawing needs no window."""
 
+from os import PathLike, fspath
 from typing import Literal, NamedTuple
 
 from pymunk import Vec2d
@@ -12,11 +13,13 @@ _MOST_STROKES = 2000  # Per module; more would stall the frame.
 
 
 class Stroke(NamedTuple):
-    kind: Literal["line", "arrow", "circle", "text", "gauge"]
+    kind: Literal["line", "arrow", "circle", "text", "gauge", "image", "hide"]
     start: Point
     end: Point = (0.0, 0.0)
-    size: float = 0.0  # A circle's radius, or how full a gauge is.
-    text: str = ""
+    size: float = 0.0  # A circle's radius, an image's width, or how full a gauge is.
+    text: str = ""  # Or an image's file.
+    angle: float = 0.0
+    flip: bool = False
 
 
 class Pen:
@@ -46,6 +49,27 @@ class Pen:
         """Show a bar over the character's head, filled from 0 to 1."""
         filled = min(max(finite(share, "a gauge's share"), 0.0), 1.0)
         self._add(Stroke("gauge", (0.0, 0.0), size=filled, text=str(label)[:40]))
+
+    def image(
+        self,
+        path: str | PathLike[str],
+        at: Point,
+        width: float | None = None,
+        angle: float = 0.0,
+        flip: bool = False,
+    ) -> None:
+        """Draw a file from the workspace with its centre at `at`.
+
+        With no `width`, its pixels are the size of the character's. `angle` is anticlockwise.
+        """
+        at, angle = finite_pair(at, "an image's centre"), finite(angle, "an image's angle")
+        size = 0.0 if width is None else finite(width, "an image's width", FARTHEST)
+        if width is None or size > 0:
+            self._add(Stroke("image", at, at, size, fspath(path), angle, bool(flip)))
+
+    def hide_figure(self) -> None:
+        """Leave the character undrawn in this frame, for a module that draws its own."""
+        self._strokes.append(Stroke("hide", (0.0, 0.0)))
 
     def _add(self, stroke: Stroke) -> None:
         if len(self._strokes) < _MOST_STROKES:

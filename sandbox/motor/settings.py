@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from sandbox.motor.config import CORE_KEYS, Config, Tuning, body_kind
 from sandbox.motor.parameters import Param
+from sandbox.motor.presentation import PRESENTATION_KEYS
 from sandbox.motor.requests import Granted, grant
 from sandbox.motor.state import ControllerState
 from sandbox.physics.rules import BodyRules
@@ -52,7 +53,7 @@ class Settings:
         self.reconsider()
 
     def parameter(self, key: str) -> Param | None:
-        return CORE_KEYS.get(key) or self._module_keys.get(key)
+        return CORE_KEYS.get(key) or PRESENTATION_KEYS.get(key) or self._module_keys.get(key)
 
     def reconsider(self) -> None:
         """Call it when the requests have changed. `in_force` is worked out when it is next read."""

@@ -3,24 +3,31 @@
 import pygame
 from pymunk import Vec2d
 
-from sandbox.motor.pen import RISE
+from sandbox.levels.model import Point
+from sandbox.motor.pen import RISE, Stroke
 from sandbox.overlay import vectors
 from sandbox.overlay.camera import Camera
 from sandbox.overlay.canvas import Canvas
 from sandbox.overlay.figure import Figure
 from sandbox.overlay.impulses import Impulses
 from sandbox.overlay.labels import Label
-from sandbox.overlay.strokes import draw_gauge, draw_stroke
+from sandbox.overlay.strokes import draw_gauge, draw_image, draw_stroke
 from sandbox.overlay.theme import ModeColors
+from sandbox.presentation.assets import Assets
 from sandbox.simulation.player import Player
 
 _AHEAD = 3.0  # m
+_USUAL_DENSITY = 16  # Pixels a metre of a module's image, if the character does not say.
 
 
 class Actor:
-    def __init__(self, player: Player) -> None:
+    def __init__(self, player: Player, assets: Assets) -> None:
         self.player = player
-        self.figure = Figure(player)
+        self.figure = Figure(player, assets)
+        self.is_hidden = False  # By a module that draws it in its own way.
+        self._assets = assets
+        self._images: list[Stroke] = []
+        self._image_places: set[Point] = set()  # As they were before this tick.
         self.trail = vectors.Trail(player.clock.rate)
         self.impulses = Impulses()
         self.at, self.z = Vec2d.zero(), 0.0  # Where it is drawn.
@@ -39,6 +46,7 @@ class Actor:
         motor, (x, y, z) = self.player.motor, self._after
         swing = (self._up - motor.up) * motor.height / 2
         self._before, self._after, self._up = (x + swing.x, y + swing.y, z), self._place(), motor.up
+        self._image_places = {stroke.start for stroke in self._images}
         self.figure.notice_tick()
         self.trail.extend(self.player)
         self.impulses.notice_tick(self.player.record.impulses, self.player.clock.dt)
@@ -49,6 +57,7 @@ class Actor:
         self._up = self.player.motor.up
         self.trail.clear()
         self.impulses.clear()
+        self.figure.after_images.clear()
 
     def interpolate(self, alpha: float) -> None:
         x, y, z = (a + (b - a) * alpha for a, b in zip(self._before, self._after, strict=True))
@@ -69,7 +78,11 @@ class Actor:
         """Draw what its modules draw, and return the places that labels must keep clear of."""
         taken: list[pygame.Rect] = []
         x, y = camera.to_screen(self.middle + Vec2d(0, self.size * 0.6))
-        for name, strokes in self.player.draw().items():
+        drawn = self.player.draw()
+        every = [stroke for strokes in drawn.values() for stroke in strokes]
+        self.is_hidden = any(stroke.kind == "hide" for stroke in every)
+        self._images = [stroke for stroke in every if stroke.kind == "image"]
+        for name, strokes in drawn.items():
             for stroke in strokes:
                 color, motor = colors[name], self.player.motor
                 if stroke.kind == "gauge":
@@ -78,6 +91,16 @@ class Actor:
                 elif text := draw_stroke(canvas, camera, stroke, color, motor, self.shift):
                     taken.append(text)
         return taken
+
+    def draw_images(self, canvas: Canvas, camera: Camera) -> None:
+        """Draw the images among those strokes. They go in front of the figure."""
+        motor, sprite = self.player.motor, self.figure.sprite
+        for stroke in self._images:
+            if picture := self._assets.picture(stroke.text):
+                density = sprite.pixels_per_metre if sprite else motor.config.look.pixels_per_metre
+                # One that moves with the body is drawn between ticks with it, or it would shiver.
+                at = stroke.start + self.shift * (stroke.start not in self._image_places)
+                draw_image(canvas, camera, stroke, picture, at, density or _USUAL_DENSITY)
 
     def way_ahead(self, camera: Camera, figure: pygame.Rect) -> pygame.Rect:
         """Return what is just in front of it, which the player needs to see."""

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import pygame
 from pymunk import Vec2d
@@ -14,6 +14,20 @@ _ZOOMS = (0.23, 0.31, 0.42, 0.58, 0.77, 1, 1.3, 1.7, 2.3)  # Steps let scenery b
 _USUAL_ZOOM = 44  # Pixels a metre, at a scale of 1.
 _LEAST_SEEN = 21.0, 11.0  # m across and up, before the user zooms in.
 _MARGIN = 0.6  # m around what is kept in view.
+_CRISP_WITHIN = 0.13  # The share by which the zoom may change to show pixel art evenly.
+
+
+class Shot(NamedTuple):
+    """What a frame asks of the camera."""
+
+    places: Sequence[Point]  # These never leave the view.
+    size: float  # m across, of what is at each.
+    target: Point | None = None  # By default, their middle.
+    keep: Bounds | None = None  # A region to show too, as far as the places allow.
+    zoom: float = 1.0
+    damping: tuple[float, float] = 0.2, 0.2  # s, across and up.
+    art: float = 0.0  # Pixels a metre of the character's sprite.
+    shake: Point = 0.0, 0.0  # m
 
 
 class Camera:
@@ -25,9 +39,15 @@ class Camera:
         self.turns = False  # With the character, so that its up is always the screen's.
         self.angle = 0.0  # Radians anticlockwise, about the pixel `pivot`.
         self.pivot: Point = 0.0, 0.0
+        self.limit = pygame.Rect()  # The pixels that one character's middle cannot leave.
         self._focus: Point | None = None
         self._anchor: Point = 0.0, 0.0
         self._framing = math.inf  # The zoom at which everyone fits.
+
+    @property
+    def focus(self) -> Vec2d:
+        """The point of the world that is in the middle of the view."""
+        return Vec2d(*self.to_world(self._anchor))
 
     def change_zoom(self, steps: int) -> None:
         self.zoom_step = min(max(self.zoom_step + steps, 0), len(_ZOOMS) - 1)
@@ -58,29 +78,18 @@ class Camera:
         """Be on the character at once."""
         self._focus = None
 
-    def follow(
-        self,
-        places: Sequence[Point],
-        lead: Point,
-        size: float,
-        free: pygame.Rect,
-        scale: float,
-        dt: float,
-        keep: Bounds | None = None,
-    ) -> None:
-        """Ease towards their middle plus `lead`. Characters `size` m across never leave `free`.
-
-        It also keeps a region in view, if it is given one, as far as the characters allow.
-        """
+    def follow(self, shot: Shot, free: pygame.Rect, scale: float, dt: float) -> None:
+        """Ease towards a shot, which is to be seen in the part of the window that is `free`."""
         if self.is_held:
             return
-        box = bounds_of(places)
+        box, keep, is_group = bounds_of(shot.places), shot.keep, len(shot.places) > 1
         center = (box.left + box.right) / 2, (box.bottom + box.top) / 2
-        spans = box.width + size / 0.6, box.height + size / 0.6
-        fitting = self._frame(min(free.width / spans[0], free.height / spans[1]), len(places) > 1)
-        self.zoom = zoom = max(int(min(self._usual_zoom(free, scale, keep), fitting)), 1)
-        target = center[0] + lead[0], center[1] + lead[1]
-        if keep and len(places) == 1:
+        spans = box.width + shot.size / 0.6, box.height + shot.size / 0.6
+        fitting = self._frame(min(free.width / spans[0], free.height / spans[1]), is_group)
+        wanted = _crisp(self._usual_zoom(free, scale, keep) * shot.zoom, shot.art)
+        self.zoom = zoom = max(int(min(wanted, fitting)), 1)
+        target = center if shot.target is None else shot.target
+        if keep and not is_group:
             half_x, half_y = (side / zoom / 2 - _MARGIN for side in free.size)
             target = (
                 _nearest_showing(target[0], keep.left, keep.right, half_x),
@@ -88,18 +97,22 @@ class Camera:
             )
         if self._focus is None:
             self._focus, self._anchor = target, free.center
-        ease = 1 - math.exp(-5 * dt)
-        focus, anchor = [], []
+        lag_x, lag_y = (Vec2d(*self._focus) - target).rotated(-self.angle)
+        lag = Vec2d(_eased(lag_x, shot.damping[0], dt), _eased(lag_y, shot.damping[1], dt))
+        focus, anchor, slacks = [], [], []
         for axis, sign in enumerate((1, -1)):
-            at = self._anchor[axis] + (free.center[axis] - self._anchor[axis]) * ease
-            aim = self._focus[axis] + (target[axis] - self._focus[axis]) * ease
-            reach = (box.width, box.height)[axis] / 2 + size * 0.7
+            at = free.center[axis] + _eased(self._anchor[axis] - free.center[axis], 0.2, dt)
+            aim = target[axis] + lag.rotated(self.angle)[axis]
+            reach = (box.width, box.height)[axis] / 2 + shot.size * 0.7
             slack = max(free.size[axis] / 2 - reach * zoom, 0) * (1 if keep else 0.8)
             stray = at + sign * (center[axis] - aim) * zoom - free.center[axis]
             focus.append(aim + sign * (stray - min(max(stray, -slack), slack)) / zoom)
             anchor.append(at)
+            slacks.append(2 * slack)
         self._focus, self._anchor = (focus[0], focus[1]), (anchor[0], anchor[1])
-        self.origin = round(anchor[0] - focus[0] * zoom), round(anchor[1] + focus[1] * zoom)
+        self.limit = pygame.Rect((0, 0), slacks).move_to(center=free.center)
+        x, y = Vec2d(*focus) + shot.shake
+        self.origin = round(anchor[0] - x * zoom), round(anchor[1] + y * zoom)
 
     def _usual_zoom(self, free: pygame.Rect, scale: float, keep: Bounds | None) -> float:
         across, up = _LEAST_SEEN
@@ -136,6 +149,21 @@ class Camera:
     def region(self, rect: pygame.Rect) -> Bounds:
         corners = rect.topleft, rect.topright, rect.bottomleft, rect.bottomright
         return bounds_of([*map(self.to_world, corners)])
+
+
+def _eased(gap: float, damping: float, dt: float) -> float:
+    """Return what is left of a gap after `dt`. In `damping` seconds, 63% of it is closed."""
+    return gap * math.exp(-dt / damping) if damping else 0.0
+
+
+def _crisp(zoom: float, art: float) -> float:
+    """Return a zoom nearby at which all of a sprite's pixels are the same size, if there is one.
+
+    >>> _crisp(44, art=16), _crisp(24, art=16), _crisp(44, art=0)
+    (48, 24, 44)
+    """
+    even = round(round(zoom / art) * art) if art else 0
+    return even if abs(even - zoom) <= _CRISP_WITHIN * zoom else zoom
 
 
 def _nearest_showing(wanted: float, low: float, high: float, half: float) -> float:

@@ -44,6 +44,7 @@ class ContendersPanel:
     ) -> None:
         self.rect = pygame.Rect()
         self.is_full = False
+        self.animation = ""  # The sprite's that is in play.
         self.rows: dict[str, pygame.Rect] = {}  # These two are measured from the list's corner.
         self.buttons: dict[str, tuple[pygame.Rect, Callable[[], object]]] = {}
         self.list_at = 0, 0
@@ -136,7 +137,12 @@ class ContendersPanel:
             who, at = f"P{player.number + 1}", (right, area.y + px(24))
             right = canvas.text(who, at, 20, theme.ACCENT, "bold", "midright").x - px(6)
         color = self._colors[record.mode]
-        canvas.text(record.mode, (left, area.y + px(24)), 26, color, "bold", width=right - left)
+        at = left, area.y + px(24)
+        spare = right - canvas.text(record.mode, at, 26, color, "bold", width=right - left).right
+        if self.animation and spare > px(40):
+            words, at = f"plays {self.animation}", (right, area.y + px(27))
+            words = words if canvas.measure(words, 13) < spare - px(8) else self.animation
+            canvas.text(words, at, 13, theme.MUTED, anchor="midright", width=spare - px(8))
         width = area.width - 2 * px(_MARGIN)
         # "Jumping" and "falling" mean nothing to a swimmer.
         state = motor.state if record.category in FEELS_GRAVITY else record.category.value

@@ -1,8 +1,6 @@
-"""The character, drawn in code: a jointed figure that squashes, stretches and kicks up dust."""
+"""The character as it is seen: it takes poses, squashes, stretches and kicks up dust."""
 
 import math
-from dataclasses import dataclass
-from random import Random
 
 import pygame
 from pymunk import Vec2d
@@ -13,48 +11,48 @@ from sandbox.motor.traits import FEELS_GRAVITY
 from sandbox.overlay import theme
 from sandbox.overlay.camera import Camera
 from sandbox.overlay.canvas import Canvas
+from sandbox.overlay.juice import AfterImages, Dust
+from sandbox.overlay.limbs import Limb, jointed, paint
 from sandbox.overlay.poses import Motion, Pose, choose_pose
+from sandbox.overlay.sprite import Sprite, transformed
 from sandbox.overlay.theme import Color, mix
+from sandbox.presentation.assets import Assets
 from sandbox.simulation.player import Player
 
 _SHELLS: tuple[Color, ...] = (240, 244, 252), (130, 200, 255), (255, 150, 190), (170, 240, 130)
 _VISOR: Color = 24, 32, 52
-_PUFF_SECONDS = 0.45
-
-Limb = tuple[Vec2d, Vec2d, float, Color]  # Two ends, a radius and a colour.
-
-
-@dataclass
-class _Puff:
-    position: Vec2d
-    velocity: Vec2d
-    age: float = 0.0
 
 
 class Figure:
-    def __init__(self, player: Player) -> None:
-        self._player = player
+    """Draws one player: as their sprite if they have one, and otherwise as the jointed figure."""
+
+    def __init__(self, player: Player, assets: Assets) -> None:
         self.shell = _SHELLS[player.number % len(_SHELLS)]
+        self.sprite: Sprite | None = None
+        self.after_images = AfterImages()
+        self._player = player
+        self._assets = assets
         self._pose = Pose()
-        self._time = self._stride = self._stretch = self._angle = self._dust_due = 0.0
+        self._time = self._stride = self._stretch = self._angle = 0.0
         self._heading = 0.0  # Radians; from the side, 0 or pi.
         self._squat = 0.0
         self._tilt = 0.0  # Degrees by which it is drawn behind its turn, so that a flip is seen.
         self._up = player.motor.up
         self._was_grounded = True
-        self._puffs: list[_Puff] = []
-        self._random = Random(0)
+        self._dust = Dust(player.motor)
 
     def notice_tick(self) -> None:
         """Catch take-offs and landings, which a frame could miss."""
         motor, landing_speed = self._player.motor, self._player.record.detail_of("land") or 0.0
         if landing_speed > 3:
-            self._stretch = -min(landing_speed / 60, 0.32)
-            self._kick_dust(int(min(landing_speed, 20) / 2), 2.6)
+            self._stretch = max(-min(landing_speed / 60, 0.32) * motor.config.look.squash, -0.75)
+            self._dust.kick(min(landing_speed, 20) / 2, 2.6)
         elif self._was_grounded and not motor.grounded and motor.vertical_speed > 3:
-            self._stretch = 0.22
-            self._kick_dust(4, 1.4)
+            self._stretch = min(0.22 * motor.config.look.squash, 1)
+            self._dust.kick(4, 1.4)
         self._was_grounded = motor.grounded
+        if self.sprite:
+            self.sprite.notice_tick()
 
     def animate(self, dt: float, pace: float) -> None:
         """Game time runs at `pace`. Poses still ease into place when it stands still."""
@@ -65,6 +63,7 @@ class Figure:
         self._stride += dt * pace * min(4 + 1.7 * speed, 22) * (speed > 0.05)
         motion = Motion(motor.state, speed, self._stride, self._time)
         wanted = choose_pose(look.animator_id, look.category, motion)
+        wanted = wanted._replace(lean=min(max(wanted.lean * motor.config.look.lean, -80), 80))
         ease = 1 - math.exp(-26 * dt)
         self._pose = Pose(*(a + (b - a) * ease for a, b in zip(self._pose, wanted, strict=True)))
         self._squat += (
@@ -76,49 +75,85 @@ class Figure:
         self._tilt = (self._tilt + motor.up.get_angle_degrees_between(self._up)) * (1 - ease)
         self._up = motor.up
 
-        self._dust_due += wanted.dust * dt * pace
-        self._kick_dust(int(self._dust_due), 1.0)
-        self._dust_due %= 1
-        for puff in self._puffs:
-            puff.position += puff.velocity * dt
-            puff.velocity *= math.exp(-5 * dt)
-            puff.age += dt
-        self._puffs = [puff for puff in self._puffs if puff.age < _PUFF_SECONDS]
+        self._dust.kick(wanted.dust * dt * pace, 1.0)
+        self._dust.advance(dt)
 
-    def _kick_dust(self, count: int, speed: float) -> None:
-        motor, spread = self._player.motor, self._random.uniform
-        for _ in range(count):
-            velocity = (
-                Vec2d(spread(-1, 1), spread(0.1 if self._player.side_view else -1, 0.6)) * speed
-            )
-            velocity = motor.to_world(velocity)
-            self._puffs.append(
-                _Puff(motor.position + Vec2d(0, motor.elevation * RISE) + velocity * 0.08, velocity)
-            )
+        animations = self._assets.animations(player.tuning)
+        if animations is not (self.sprite.animations if self.sprite else None):
+            self.sprite = Sprite(player, animations) if animations else None
+        if self.sprite:
+            self.sprite.advance()
 
     def draw(
-        self, canvas: Canvas, camera: Camera, at: Point, z: float, color: Color
+        self, canvas: Canvas, camera: Camera, at: Point, z: float, color: Color, is_hidden: bool
     ) -> pygame.Rect:
-        """Draw the figure with its position at `at`, and return the pixels that it takes up."""
-        for puff in self._puffs:
-            life = puff.age / _PUFF_SECONDS
-            radius = camera.zoom * 0.13 * math.sin(math.pi * (0.25 + 0.75 * life))
-            canvas.circle(
-                camera.to_screen(puff.position), radius, mix(theme.MUTED, theme.SKY, life * 0.7)
-            )
-        record = self._player.record
-        motor = self._player.motor
-        is_turned = motor.angle or record.pose_angle or not record.build.assisted
-        is_ball = is_turned and motor.height <= record.width
-        if self._player.side_view:
-            limbs = self._curled_up(color) if is_ball else self._from_the_side(color)
-        else:
+        """Draw it with its position at `at`, and return the pixels that it takes up."""
+        player, motor = self._player, self._player.motor
+        self._dust.draw(canvas, camera)
+        if not player.side_view:
             self._draw_shadow(canvas, camera, at, z)
-            limbs = self._curled_up(color) if is_ball else self._from_above(color, z)
             at = at[0], at[1] + max(z, 0) * RISE
+        if self.sprite:
+            image, rect = self._as_sprite(self.sprite, camera, at, z)
+        else:
+            image, rect = self._as_limbs(canvas, camera, at, z, color)
+        if is_hidden:
+            return rect
+        if trail := motor.config.look.trail:
+            self.after_images.draw(canvas, camera, self._time, trail)
+            if motor.velocity.length > 1:
+                self.after_images.leave(image, camera.to_world(rect.center), self._time, trail)
+        canvas.surface.blit(image, rect)
+        return rect
+
+    def _as_sprite(
+        self, sprite: Sprite, camera: Camera, at: Point, z: float
+    ) -> tuple[pygame.Surface, pygame.Rect]:
+        motor, is_side = self._player.motor, self._player.side_view
+        config, tall = motor.config, 1 + round(self._stretch, 2)
+        is_overhead = config.look.from_above and not is_side
+        # A crouch with no art of its own is still seen to fit under things.
+        shrunk = 1 if sprite.is_the_modes_own or is_overhead else motor.height / config.body.height
+        scale = Vec2d(1 / tall, tall * shrunk) * (1 if is_side or z >= 0 else max(1 + 0.8 * z, 0.1))
+        turn = self._angle + self._tilt + motor.angle
+        if is_overhead:
+            turn += math.degrees(self._heading)
+        else:
+            turn -= (
+                self._pose.lean
+                * max(config.look.lean - 1, 0)
+                / max(config.look.lean, 1)
+                * motor.facing.x
+            )
+        x, y = sprite.center(stands=not is_overhead)
+        middle = Vec2d(0, motor.height / 2 * (not is_overhead))
+        pivot = motor.center - motor.position if is_side else middle
+        center = at + pivot + (Vec2d(x * scale.x, y * scale.y) - middle).rotated_degrees(turn)
+        image = transformed(
+            sprite.animations.sheet.picture,
+            sprite.frame.area,
+            scale * camera.zoom / sprite.pixels_per_metre,
+            turn - math.degrees(camera.angle),
+            sprite.is_mirrored,
+        )
+        x, y = camera.to_screen(center)
+        corner = math.floor(x - image.width / 2 + 0.501), math.floor(y - image.height / 2 + 0.501)
+        return image, image.get_rect(topleft=corner)
+
+    def _as_limbs(
+        self, canvas: Canvas, camera: Camera, at: Point, z: float, color: Color
+    ) -> tuple[pygame.Surface, pygame.Rect]:
+        record, motor = self._player.record, self._player.motor
+        is_turned = motor.angle or record.pose_angle or not record.build.assisted
+        if is_turned and motor.height <= record.width:
+            limbs = self._curled_up(color)
+        else:
+            limbs = (
+                self._from_the_side(color) if self._player.side_view else self._from_above(color, z)
+            )
         if turn := -camera.angle:
             limbs = [(a.rotated(turn), b.rotated(turn), size, tint) for a, b, size, tint in limbs]
-        return _paint(canvas, camera.to_screen(at), camera.zoom, limbs)
+        return paint(canvas.rect, camera.to_screen(at), camera.zoom, limbs)
 
     def _curled_up(self, color: Color) -> list[Limb]:
         """A ball, with a visor and a stripe that show it turning."""
@@ -146,14 +181,14 @@ class Figure:
         hands = [shoulder + Vec2d(x, y * (1 - 0.5 * squat)) for x, y in pose.hands]
         shade, far = mix(self.shell, theme.INK, 0.4), mix(color, theme.INK, 0.4)
         limbs: list[Limb] = [
-            *_jointed(shoulder, hands[1], -0.28, 0.065, far),
-            *_jointed(hip, feet[1], 0.38, 0.08, shade),
-            *_jointed(hip, feet[0], 0.38, 0.085, self.shell),
+            *jointed(shoulder, hands[1], -0.28, 0.065, far),
+            *jointed(hip, feet[1], 0.38, 0.08, shade),
+            *jointed(hip, feet[0], 0.38, 0.085, self.shell),
             (hip + spine * 0.08, shoulder - spine * 0.06, 0.2, color),
             (head, head, 0.255, self.shell),
             (head + Vec2d(0.04, 0.01), head + Vec2d(0.15, 0.01), 0.115, _VISOR),
             (head + Vec2d(0.15, 0.04), head + Vec2d(0.15, -0.01), 0.036, color),
-            *_jointed(shoulder, hands[0], -0.28, 0.07, mix(color, self.shell, 0.55)),
+            *jointed(shoulder, hands[0], -0.28, 0.07, mix(color, self.shell, 0.55)),
         ]
         size, tall = self._player.motor.config.body.height / 1.8, 1 + self._stretch
         wide, middle = math.cos(self._heading) / tall, Vec2d(0, self._player.motor.height / 2)
@@ -238,41 +273,3 @@ class Figure:
         near = self._player.world.fixtures_within(x, y, x, y)
         under = (t.top for t in near if not t.is_zone and t.top < math.inf and t.contains(x, y))
         return max(under, default=0.0)
-
-
-def _jointed(root: Vec2d, end: Vec2d, bone: float, radius: float, color: Color) -> list[Limb]:
-    """Join two points with two bones. The sign of `bone` says which way the joint bends."""
-    direction, length = (end - root).normalized_and_length()
-    bend = math.copysign(math.sqrt(max(bone**2 - length**2 / 4, 0)), bone)
-    joint = (root + end) / 2 + direction.perpendicular() * bend
-    return [(root, joint, radius, color), (joint, end, radius, color)]
-
-
-def _paint(canvas: Canvas, origin: Point, zoom: int, limbs: list[Limb]) -> pygame.Rect:
-    """Draw at twice the size and scale down, which smooths every edge at once."""
-    ends = [
-        (origin[0] + x * zoom, origin[1] - y * zoom, r * zoom)
-        for a, b, r, _ in limbs
-        for x, y in (a, b)
-    ]
-    left, top = min(x - r for x, _, r in ends) - 2, min(y - r for _, y, r in ends) - 2
-    right, bottom = max(x + r for x, _, r in ends) + 3, max(y + r for _, y, r in ends) + 3
-    rect = pygame.Rect(left, top, right - left, bottom - top).clip(canvas.rect)
-    large = pygame.Surface((rect.width * 2, rect.height * 2), pygame.SRCALPHA)
-    large.fill((*theme.INK, 0))
-    strokes = [*zip(ends[::2], ends[1::2], (color for *_, color in limbs), strict=True)]
-    # A dark edge first, so that it shows against a bright sky or a map's art.
-    rim = 1 if theme.name == "dark" else 1.8
-    edges = [((x, y, radius + rim), end, theme.INK) for (x, y, radius), end, _ in strokes]
-    for (ax, ay, radius), (bx, by, _), color in (*edges, *strokes):
-        a, b = (
-            pygame.Vector2(ax - rect.x, ay - rect.y) * 2,
-            pygame.Vector2(bx - rect.x, by - rect.y) * 2,
-        )
-        pygame.draw.circle(large, color, a, radius * 2)
-        if a != b:
-            side = (b - a).normalize().rotate(90) * (radius * 2 - 0.7)
-            pygame.draw.polygon(large, color, (a + side, b + side, b - side, a - side))
-            pygame.draw.circle(large, color, b, radius * 2)
-    canvas.surface.blit(pygame.transform.smoothscale(large, rect.size), rect)
-    return rect

@@ -1,5 +1,7 @@
 """Draws what modules have drawn with their pens."""
 
+import math
+
 import pygame
 from pymunk import Vec2d
 
@@ -9,7 +11,9 @@ from sandbox.motor.pen import Stroke
 from sandbox.overlay import theme
 from sandbox.overlay.camera import Camera
 from sandbox.overlay.canvas import Canvas
+from sandbox.overlay.sprite import transformed
 from sandbox.overlay.theme import Color
+from sandbox.presentation.sheet import Picture
 
 
 def draw_stroke(
@@ -28,6 +32,20 @@ def draw_stroke(
         case "text":
             return canvas.text(stroke.text, a, 16, color, "bold", "center")
     return None
+
+
+def draw_image(
+    canvas: Canvas, camera: Camera, stroke: Stroke, picture: Picture, at: Point, density: float
+) -> None:
+    """`density` is its pixels a metre, unless the stroke has a width."""
+    width, height = picture.image.size
+    scale = camera.zoom * (stroke.size / width if stroke.size else 1 / density)
+    x, y = camera.to_screen(at)
+    reach = scale * (width + height) / 2
+    if -reach < x < canvas.rect.right + reach and -reach < y < canvas.rect.bottom + reach:
+        turn = stroke.angle - math.degrees(camera.angle)
+        image = transformed(picture, (0, 0, width, height), Vec2d(scale, scale), turn, stroke.flip)
+        canvas.surface.blit(image, image.get_rect(center=(x, y)))
 
 
 def draw_gauge(canvas: Canvas, over: Point, gauge: Stroke, color: Color) -> pygame.Rect:

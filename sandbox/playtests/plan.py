@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from hashlib import sha256
 from pathlib import Path
@@ -15,6 +15,7 @@ from sandbox.files.text import read_bytes, read_text, write_atomically
 from sandbox.levels.model import Level, View
 from sandbox.levels.toml_level import parse_level
 from sandbox.physics.clock import check_tick_rate
+from sandbox.playtests.frozen_assets import FrozenAssets, hashes_in, hashes_of
 from sandbox.playtests.results import (
     PLAN_FILE,
     Candidate,
@@ -47,11 +48,12 @@ class Draft(NamedTuple):
     plan: Plan
     files: dict[str, str]  # The frozen workspace: each file's text, by its path.
     data: dict[str, bytes]  # Whatever else is in modules/, which modules may read.
+    assets: dict[str, bytes]
     level: Level  # With what a map has besides: its art, and what was guessed.
 
     def freeze(self, folder: Path) -> Results:
         for name, data in (
-            self.data | {n: text.encode() for n, text in self.files.items()}
+            self.assets | self.data | {n: text.encode() for n, text in self.files.items()}
         ).items():
             write_atomically(folder / "frozen" / name, data)
         write_stored(folder / PLAN_FILE, self.plan)  # Last: until then it is not a playtest.
@@ -75,10 +77,17 @@ class Draft(NamedTuple):
 def _identity(plan: Plan) -> object:
     characters = {candidate.name: candidate.sha256 for candidate in plan.candidates}
     rules = plan.tick_rate, plan.warm_up, plan.time_limit
-    return characters, plan.modules, plan.controls, rules
+    return characters, plan.modules, plan.controls, plan.assets, rules
 
 
-def draft(workspace: Workspace, characters: Sequence[str], level: str, rules: Rules) -> Draft:
+def draft(
+    workspace: Workspace,
+    characters: Sequence[str],
+    level: str,
+    rules: Rules,
+    decode: Callable[[bytes], object] = len,
+) -> Draft:
+    """`decode` raises ValueError for a sound that cannot be played."""
     check_tick_rate(rules.tick_rate)
     if not 2 <= len(characters) <= MOST_CANDIDATES:
         raise SandboxError(f"name from 2 to {MOST_CANDIDATES} characters to compare")
@@ -93,6 +102,8 @@ def draft(workspace: Workspace, characters: Sequence[str], level: str, rules: Ru
     files |= {f"modules/{p.name}": read_text(p) for p in visible_files(workspace.modules, ".py")}
     files[_CONTROLS] = read_text(workspace.controls) if workspace.controls.exists() else ""
     candidates: list[Candidate] = []
+    assets = FrozenAssets(workspace, decode)
+    assets.add_modules(map(read_text, files_below(workspace.modules, ".py")))
     for number, wanted in enumerate(characters, start=1):
         character = Character(workspace.find("character", wanted), library)
         files[_character_file(number)] = text = read_text(character.path)
@@ -102,6 +113,7 @@ def draft(workspace: Workspace, characters: Sequence[str], level: str, rules: Ru
         candidates.append(
             _candidate(name, text, character, library, rules.tick_rate, course.level.view)
         )
+        candidates[-1].moved = assets.add_character(character.values)
     names = [candidate.name for candidate in candidates]
     plan = Plan(
         created=datetime.now().astimezone().isoformat(timespec="seconds"),
@@ -113,9 +125,10 @@ def draft(workspace: Workspace, characters: Sequence[str], level: str, rules: Ru
         candidates=candidates,
         units={key: declared.unit for key, declared in all_keys(library).items() if declared.unit},
         orders=balanced_orders(random.sample(names, len(names))),
+        assets=hashes_of(assets.data),
         **rules._asdict(),
     )
-    return Draft(plan, files, _data_files(workspace.modules), course.level)
+    return Draft(plan, files, _data_files(workspace.modules), assets.data, course.level)
 
 
 def _data_files(modules: Path) -> dict[str, bytes]:
@@ -178,10 +191,16 @@ def open_frozen(results: Results, name: str) -> Session:
             paths[inner] = path
     expected = plan.modules | {character.name: plan.candidates[index].sha256}
     expected["controls.toml"] = _digest(plan.controls)
-    if changes := changed_files(expected, {n: _digest(read_text(p)) for n, p in paths.items()}):
+    found = {name: _digest(read_text(path)) for name, path in paths.items()}
+    if changes := changed_files(expected | plan.assets, found | hashes_in(frozen, plan.assets)):
         raise SandboxError(f"is not as it was frozen: {changes}", frozen)
     session = Session(
-        frozen, frozen / _LEVEL, character, tick_rate=plan.tick_rate, level_text=plan.level
+        frozen,
+        frozen / _LEVEL,
+        character,
+        plan.candidates[index].moved,
+        tick_rate=plan.tick_rate,
+        level_text=plan.level,
     )
     for problem in session.problems:
         raise SandboxError(f"a module does not work once frozen: {problem}")

@@ -16,7 +16,10 @@ from sandbox.physics.clock import FASTEST_RATE, SLOWEST_RATE
 
 VERSION = 1
 PLAN_FILE = "playtest.json"
-NOT_BLIND = "testers may tell the versions apart by their size or their prompts, since these differ"
+_MAY_BE_ABSENT = ("assets",)  # From a playtest that has none.
+NOT_BLIND = (
+    "testers may tell the versions apart by their looks or their prompts, since these differ"
+)
 
 Number = Annotated[float, Meta(ge=-1e12, le=1e12)]
 Seconds = Annotated[float, Meta(ge=0, le=1e9)]
@@ -36,6 +39,7 @@ class Candidate(Struct):
     sha256: str  # Of its file's text.
     values: dict[str, bool | int | float | str]  # Every key, defaults too. Infinity is "inf".
     feel: dict[str, Number | None]  # As `measure` gives it; top-down only on such a level.
+    moved: dict[str, str] = {}  # Keys that name a file which has another name in `frozen/`.
 
 
 class Plan(Stored):
@@ -52,12 +56,15 @@ class Plan(Stored):
     tick_rate: Annotated[int, Meta(ge=SLOWEST_RATE, le=FASTEST_RATE)]
     warm_up: Seconds
     time_limit: Seconds
+    assets: dict[str, str] = {}  # Each image's and sound's path in `frozen/`, to its SHA-256.
 
 
 def giveaways(plan: Plan) -> list[str]:
     """Return the keys by which a tester could tell the characters apart without moving."""
     values = [candidate.values for candidate in plan.candidates]
-    visible = (k for k in values[0] if k in ("body.width", "body.height") or k.endswith(".enabled"))
+    keys = dict.fromkeys(key for each in values for key in each)
+    seen = "body.width", "body.height", "look.sheet"
+    visible = (key for key in keys if key in seen or key.endswith(".enabled"))
     return [key for key in visible if len({each.get(key) for each in values}) > 1]
 
 
@@ -200,7 +207,7 @@ def _read(path: Path, kind: type[S]) -> S:
             raise SandboxError(f"is of {versions}", path)
         stored = msgspec.convert(data, kind)
         for key in kind.__struct_fields__:  # Or a lost preference would pass for none.
-            if key not in data:
+            if key not in data and key not in _MAY_BE_ABSENT:
                 raise SandboxError(f"is damaged: it has no {key!r}", path)
         return stored
     except (msgspec.MsgspecError, RecursionError) as error:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sandbox.reloading.library import Library
-from sandbox.workspace.character import Character, all_keys, check_setting, literal
+from sandbox.workspace.character import Character, all_keys, check_setting, find_key, literal
 
 
 @dataclass
@@ -41,8 +41,9 @@ class Lineup(list[Choice]):
         """The character's values and the settings, less any that a reloaded module cannot take."""
         keys, tuning, choice = all_keys(self._library), {}, self[number]
         for key, value in (choice.character.values | choice.settings).items():
-            with suppress(KeyError, ValueError):
-                tuning[key] = keys[key].check(value)
+            if found := find_key(key, keys):
+                with suppress(ValueError):
+                    tuning[found[0]] = found[1](value)
         return tuning
 
     def set(self, key: str, value: object, numbers: Iterable[int]) -> None:

@@ -17,6 +17,7 @@ from sandbox.levels.toml_level import parse_level
 from sandbox.motor.command import IDLE, Command
 from sandbox.motor.config import CORE_KEYS
 from sandbox.motor.numbers import finite_pair
+from sandbox.motor.presentation import PRESENTATION_KEYS
 from sandbox.motor.state import NOTHING, Event
 from sandbox.physics.clock import check_tick_rate
 from sandbox.physics.things import Pose
@@ -179,9 +180,10 @@ def _act(line: ActLine) -> Act:
 def _checked_tuning(values: Tuning) -> Tuning:
     """Check the motor's keys now. Modules' keys are checked against whatever modules there are."""
     tuning = {key: math.inf if value == "inf" else value for key, value in values.items()}
-    for key in tuning.keys() & CORE_KEYS.keys():
+    declared = CORE_KEYS | PRESENTATION_KEYS
+    for key in tuning.keys() & declared.keys():
         try:
-            tuning[key] = CORE_KEYS[key].check(tuning[key])
+            tuning[key] = declared[key].check(tuning[key])
         except ValueError as error:
             raise ValueError(f"{key} {error}") from None
     return tuning

@@ -1,7 +1,7 @@
 """A character file, with the changes that have been made to it and not yet saved."""
 
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,30 +11,43 @@ from sandbox.files.toml import TomlFile
 from sandbox.files.toml_lines import Address
 from sandbox.files.toml_writer import write_edits
 from sandbox.motor.config import CORE_KEYS, SECTIONS
-from sandbox.motor.parameters import Param, parameters_of
+from sandbox.motor.parameters import Param
+from sandbox.motor.presentation import PRESENTATION, PRESENTATION_KEYS
 from sandbox.motor.slot import module_keys
+from sandbox.presentation.keys import ANIMATIONS, FRAME, SHEET, SOUNDS, text_key
 from sandbox.reloading.library import Library
 
 Edits = dict[str, Any]  # None stands for "whatever the default is".
 
 
 def all_keys(library: Library) -> dict[str, Param]:
-    """Return every key that a character can set, the motor's and the modules'."""
-    return CORE_KEYS | {
-        f"modules.{name}.{key}": declared
-        for name, cls in library.classes.items()
-        for key, declared in module_keys(cls).items()
-    }
+    """Return every key that has a row in the tuning panel, the motor's and the modules'."""
+    return (
+        CORE_KEYS
+        | PRESENTATION_KEYS
+        | {
+            f"modules.{name}.{key}": declared
+            for name, cls in library.classes.items()
+            for key, declared in module_keys(cls).items()
+        }
+    )
+
+
+def find_key(written: str, keys: Mapping[str, Param]) -> tuple[str, Callable[[Any], Any]] | None:
+    """Return a key's proper spelling and the check for its values, if there is such a key."""
+    key = written if written in keys else find_name(written, keys)
+    return (key, keys[key].check) if key else text_key(written)
 
 
 def check_setting(library: Library, written: str, value: object) -> tuple[str, Any]:
     """Return a key's proper spelling and its checked value. Text is read as in a file."""
     keys = all_keys(library)
-    key = find_name(written, keys) or find_name(f"modules.{written}", keys)
-    if key is None:
-        raise SandboxError(f"unknown key {written!r}{did_you_mean(written, keys)}")
+    found = find_key(written, keys) or find_key(f"modules.{written}", keys)
+    if found is None:
+        raise SandboxError(f"unknown key {written!r}{did_you_mean(written, [*keys, SHEET])}")
+    key, check = found
     try:
-        return key, keys[key].check(literal(value))
+        return key, check(literal(value))
     except ValueError as error:
         raise SandboxError(f"{key}: {error}") from None
 
@@ -97,15 +110,19 @@ class Character:
     def _read(self, file: TomlFile, lenient: bool) -> tuple[dict[str, Any], list[str]]:
         values: dict[str, Any] = {}
         warnings: list[str] = []
-        for prefix, address, table, declared in self._tables(file, warnings):
+        keys = all_keys(self._library)
+        for prefix, address, table in self._tables(file, warnings):
+            own = {key: each for key, each in keys.items() if key.rpartition(".")[0] == prefix}
             for written, value in table.items():
-                key = find_name(written, declared)
                 try:
-                    if key is None:
-                        raise ValueError(unknown("key", written, declared))
-                    if f"{prefix}.{key}" in values:
+                    if (found := find_key(f"{prefix}.{written}", own)) is None:
+                        known = [*own, *[SHEET, FRAME, ANIMATIONS] * (prefix == "look")]
+                        names = (key.rpartition(".")[2] for key in known)
+                        raise ValueError(unknown("key", written, names))
+                    key, check = found
+                    if key in values:
                         raise ValueError("is given twice")
-                    values[f"{prefix}.{key}"] = declared[key].check(value)
+                    values[key] = check(value)
                 except ValueError as cause:
                     error = file.error((*address, written), str(cause))
                     if not (lenient and prefix.startswith("modules.")):
@@ -115,16 +132,19 @@ class Character:
 
     def _tables(
         self, file: TomlFile, warnings: list[str]
-    ) -> Iterator[tuple[str, Address, dict[str, Any], Mapping[str, Param]]]:
-        root = file.table(file.root, (), (*SECTIONS, "modules"))
+    ) -> Iterator[tuple[str, Address, dict[str, Any]]]:
+        root = file.table(file.root, (), (*SECTIONS, *PRESENTATION, SOUNDS, "modules"))
         modules = file.any_table(root.pop("modules", {}), ("modules",))
-        for name, table in root.items():
-            yield name, (name,), file.any_table(table, (name,)), parameters_of(SECTIONS[name])
+        for name, entry in root.items():
+            table = file.any_table(entry, (name,))
+            if name == "look" and (inner := find_name("animations", table)):
+                yield ANIMATIONS, (name, inner), file.any_table(table.pop(inner), (name, inner))
+            yield name, (name,), table
         classes = self._library.classes
         for written, entry in modules.items():
             table = file.any_table(entry, ("modules", written))
             if found := find_name(written, classes):
-                yield f"modules.{found}", ("modules", written), table, module_keys(classes[found])
+                yield f"modules.{found}", ("modules", written), table
             elif not find_name(written, self._library.modules):  # A file may simply be deleted.
                 hint = did_you_mean(written, classes)
                 warnings.append(

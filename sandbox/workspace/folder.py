@@ -1,5 +1,6 @@
 """A workspace on disk: where its files are, and how a new one is made."""
 
+from os.path import normpath
 from pathlib import Path
 
 from sandbox.files.listing import visible_files
@@ -71,6 +72,15 @@ class Workspace:
             raise SandboxError(f"there is no such {kind} file", path)
         raise SandboxError(unknown(kind, str(wanted), named | own), self.configs(kind))
 
+    def locate(self, written: str) -> Path:
+        """Return the file for an image's or a sound's name, which starts from the workspace.
+
+        A bundled character's art is found there, if the workspace has no such folder.
+        """
+        name = user_path(written.replace("\\", "/"))
+        own, bundled = (Path(normpath(home / name)) for home in (self.folder, BUNDLED))
+        return bundled if is_file(bundled) and not own.parent.is_dir() else own
+
     def may_write(self, path: Path) -> bool:
         """Bundled files are part of the installation, unless the checkout is the workspace."""
         shipped = any(path.is_relative_to(BUNDLED / part) for part in ("modules", "configs"))
@@ -86,6 +96,8 @@ def create_workspace(folder: Path) -> tuple[list[Path], list[Path]]:
     sources = [
         *visible_files(BUNDLED / "modules", ".py"),
         *sorted(BUNDLED.glob("configs/**/*.toml")),
+        *visible_files(BUNDLED / "art" / "example", ".json"),
+        *visible_files(BUNDLED / "art" / "example", ".png"),
     ]
     for source in sources:
         target = folder / source.relative_to(BUNDLED)

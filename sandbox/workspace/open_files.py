@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sandbox.files.listing import Signature
 from sandbox.files.problems import Problem, SandboxError
+from sandbox.presentation.assets import Assets
 from sandbox.reloading.library import Library
 from sandbox.workspace.character import Character
 from sandbox.workspace.controls import Controls
@@ -36,6 +37,7 @@ class OpenFiles:
         self.level = level  # None when the level is no file: a recording's, or a game's space.
         self.library = Library(workspace.modules, guarded)
         self.controls = Controls(workspace.controls, self.library)
+        self.assets = Assets(workspace.locate)  # Only what draws or sounds asks for any.
         self.characters: list[Character] = []  # Every one opened, so that no edit is lost.
         self._problems: dict[Path, Problem] = {}
 
@@ -58,13 +60,19 @@ class OpenFiles:
     def level_files(self) -> Mapping[Path, Signature]:
         return self.level.files if self.level else {}
 
+    @property
+    def followed(self) -> Mapping[Path, Signature]:
+        """Files of any suffix that are in use, each as it was when it was read."""
+        return {**self.level_files, **self.assets.files} if self.assets.files else self.level_files
+
     def _paths(self, playing: Iterable[Character]) -> list[Path]:
         return [*([self.level.path] if self.level else []), *(c.path for c in playing)]
 
     def folders(self, playing: Iterable[Character]) -> list[Path]:
         """Where a save can change what is running, apart from the modules' folder."""
         parents = (path.parent for path in (self.controls.path, *self._paths(playing)))
-        return [*parents, *(self.level.folders if self.level else ())]
+        beside_assets = {path.parent for path in self.assets.files}
+        return [*parents, *(self.level.folders if self.level else ()), *beside_assets]
 
     def problems(self, playing: Iterable[Character], failures: Iterable[Problem]) -> list[Problem]:
         files = [self._problems[path] for path in self._paths(playing) if path in self._problems]
@@ -99,6 +107,9 @@ class OpenFiles:
         if saved is None or self.controls.path in saved:
             with self._reading(self.controls.path):
                 names += [self.controls.path.name] if self.controls.reread() else []
+        names += self.assets.notice_saves(self.assets.files if saved is None else saved)
+        if changes.modules:
+            self.assets.forget_pictures()
         return changes
 
     @contextmanager

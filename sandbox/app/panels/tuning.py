@@ -319,9 +319,10 @@ class TuningPanel:
             tabs["modules"] = (
                 self.group if self.module else in_mind if in_mind in modules else modules[0]
             )
-        x, share = area.x, (area.width + px(3)) / (len(tabs) + 0.5 * bool(modules))
+        needs = {label: canvas.measure(label, 14) for label in tabs}
+        x, spare = area.x, (area.width + px(3) - sum(needs.values())) / len(tabs)
         for label, group in tabs.items():
-            width = int(share * (1.5 if label == "modules" else 1))
+            width = int(needs[label] + spare)
             self._add_button(
                 label, pygame.Rect(x, area.y, width - px(3), px(27)), partial(self.show, group)
             )

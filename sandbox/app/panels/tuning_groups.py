@@ -14,6 +14,10 @@ _MAIN = {
     "jump.max_jumps": "Jumps in a row", "jump.coyote_time": "Late jump",
     "jump.buffer_time": "Early jump",
     "fall.gravity": "Gravity", "fall.multiplier": "Heavier fall", "fall.max_speed": "Fastest fall",
+    "look.squash": "Squash", "look.lean": "Lean", "look.dust": "Dust", "look.trail": "Trail",
+    "camera.zoom": "Zoom", "camera.look_ahead": "Look ahead", "camera.damping_x": "Lag sideways",
+    "camera.damping_y": "Lag up and down", "camera.dead_zone": "Dead zone",
+    "camera.ignore_jumps": "Ignore jumps", "camera.shake": "Shake",
 }  # fmt: skip
 _OTHERS = {
     "body.push_force": "Strength", "body.max_slope": "Steepest slope",
@@ -30,6 +34,8 @@ _OTHERS = {
     "jump.hold_time": "Powered rise", "jump.run_bonus": "Run-up bonus",
     "jump.run_bonus_from": "Bonus from", "jump.forward_boost": "Forward kick",
     "fall.apex_speed": "Hang below", "fall.apex_gravity": "Hang gravity",
+    "look.fps": "Frame rate", "look.offset_x": "Sprite forwards", "look.offset_y": "Sprite up",
+    "look.from_above": "Seen from above", "camera.dead_zone_aspect": "Dead zone's shape",
 }  # fmt: skip
 _JUMPING = (
     "held_jump_height",

@@ -18,6 +18,7 @@ from sandbox.app.panels import bars
 from sandbox.app.panels.menu import BACK, Choice, Menu, Sheet
 from sandbox.app.playtest.note_sheet import NoteSheet
 from sandbox.app.playtest.protocol import Ask, Play, Type, protocol
+from sandbox.app.speaker import Speaker, decode
 from sandbox.app.world.scene import Scene
 from sandbox.levels.art import Art
 from sandbox.overlay import theme
@@ -40,6 +41,7 @@ class PlaytestWindow:
         self._needs_pointer = not world.level.signs  # A course with signs shows its own way.
         display.open_display()
         self.devices = Devices(sessions[0].controls, workspace)
+        self.speaker = Speaker()
         self.finished = False
         self.sheet: Sheet | None = None
         self.playing: Play | None = None
@@ -58,6 +60,7 @@ class PlaytestWindow:
     def __exit__(self, *error: object) -> None:
         self._gc_scheduler.close()
         self.devices.close()
+        self.speaker.close()
         display.close_display()
 
     def run(self) -> None:
@@ -95,7 +98,9 @@ class PlaytestWindow:
                 self.sheet = NoteSheet(title, text, self._go_on)
             case Play(lap):
                 self.playing, self._ticks_owed = step, 0.0
-                self._scene = Scene(lap.session.stage, theme.OneColor(), self._art)
+                stage, assets = lap.session.stage, lap.session.files.assets
+                assets.keep_only([lap.session.player.tuning], decode)  # Now, and not in mid-jump.
+                self._scene = Scene(stage, theme.OneColor(), assets, self._art)
 
     def _handle(self, event: pygame.Event) -> None:
         devices = self.devices
@@ -106,9 +111,12 @@ class PlaytestWindow:
                 devices.pad_in_use = event.pad
         if news := devices.take(event, playing=not self.sheet):
             self._notices.say(news)
-        is_ctrl_q = is_chord(event) and "q" in devices.keyboard.shortcuts_of(event)
+        keys = devices.keyboard.shortcuts_of(event) if event.type == pygame.KEYDOWN else ()
+        is_ctrl_q = is_chord(event) and "q" in keys
         if is_alt_enter(event):
             display.toggle_fullscreen()
+        elif ("m" if is_chord(event) else "`") in keys and not isinstance(self.sheet, NoteSheet):
+            self._notices.say(self.speaker.toggle())
         elif event.type == pygame.QUIT or is_ctrl_q:
             if isinstance(self.sheet, NoteSheet):
                 self.sheet.finish()
@@ -135,6 +143,8 @@ class PlaytestWindow:
                 Choice("Start again", partial(self._end, "restarted")),
                 Choice("Give up", partial(self._end, "gave up")),
             ]
+        sound = "Turn sound on" if self.speaker.is_muted else "Turn sound off"
+        choices += [Choice(sound, self.speaker.toggle)]
         self.sheet, self._deaf_for = Menu(self.devices, title, choices), 0.0
 
     def _end(self, ending: Ending) -> None:
@@ -160,6 +170,7 @@ class PlaytestWindow:
             lap.step(command)
             self._scene.notice_tick()
             devices.rumble(player)
+            self.speaker.play(player, lap.session.files.assets)
             if news := news_of(player.record.events):
                 self._notices.say(news, 1.0)
         if lap.ending:

@@ -9,23 +9,29 @@ from sandbox.app.world.scenery import Scenery
 from sandbox.app.world.signs import Signs
 from sandbox.levels.art import Art
 from sandbox.levels.model import Bounds, Point
+from sandbox.levels.polygons import bounds_of
 from sandbox.overlay.actor import Actor
-from sandbox.overlay.camera import Camera
+from sandbox.overlay.aim import Aim
+from sandbox.overlay.camera import Camera, Shot
 from sandbox.overlay.canvas import Canvas
 from sandbox.overlay.labels import Label, place_labels
 from sandbox.overlay.theme import ModeColors
+from sandbox.presentation.assets import Assets
 from sandbox.simulation.player import Player
 from sandbox.simulation.stage import Stage
 
-_LEAD_SECONDS = 0.3  # The camera looks this far ahead.
 _LEAST_FOR_SURROUNDINGS = 200  # Pixels of height. A lower stage shows only the character.
 _PROPS_NEAR = 7.0  # m
-_SKY = 1.8  # m. Jumps need more sky than floor.
 
 
 class Scene:
-    def __init__(self, stage: Stage, colors: ModeColors, art: Art | None = None) -> None:
+    def __init__(
+        self, stage: Stage, colors: ModeColors, assets: Assets, art: Art | None = None
+    ) -> None:
         self.camera = Camera()
+        self.aim = Aim()
+        self.is_tuning_camera = False
+        self._assets = assets
         self.character_rect = pygame.Rect()
         self.sign_rects: list[pygame.Rect] = []
         self.label_rects: list[pygame.Rect] = []
@@ -46,7 +52,7 @@ class Scene:
                 player.number not in self._actors
                 or self._actors[player.number].player is not player
             ):
-                self._actors[player.number] = Actor(player)
+                self._actors[player.number] = Actor(player, self._assets)
         return {player.number: self._actors[player.number] for player in self._stage.playing}
 
     def notice_tick(self) -> None:
@@ -54,8 +60,15 @@ class Scene:
         for actor in self.actors.values():
             actor.notice_tick(actor.player.progress.respawns)
             self.has_seen_a_turn |= actor.player.motor.up.y < 1
+            self.aim.notice_tick(actor.player)
+            if "die" in actor.player.motor.events:
+                self.aim.cut()
 
     def notice_jump_cut(self) -> None:
+        if (
+            abs(self.tick - self._stage.clock.tick) != 1
+        ):  # A loop's next tick is no cut to a camera.
+            self.aim.cut()
         self.tick = self._stage.clock.tick
         for actor in self.actors.values():
             actor.notice_jump_cut()
@@ -85,26 +98,42 @@ class Scene:
         for actor in actors:
             actor.interpolate(alpha)
             actor.figure.animate(dt, pace)
-        first = actors[0].player
-        lead = first.motor.to_world(first.motor.planar_velocity)
-        lead *= _LEAD_SECONDS if pace and len(actors) == 1 else 0
-        lead = Vec2d.zero() if framed else lead + first.motor.up * _SKY * first.side_view
-        size, places = max(actor.size for actor in actors), [actor.middle for actor in actors]
+        first, size = actors[0].player, max(actor.size for actor in actors)
         is_roomy = free.height > canvas.px(_LEAST_FOR_SURROUNDINGS)
-        keep = (
-            self._worth_keeping(first) if is_roomy and not (framed or self.camera.angle) else None
-        )
-        self.camera.follow(framed or places, lead, size, free, canvas.scale, dt, keep)
+        shot = Shot(framed, size) if framed else self._shot(actors, size, is_roomy, dt, pace)
+        # In slow motion the camera slows too, so that it can be studied.
+        self.camera.follow(shot, free, canvas.scale, dt * (pace or 1))
         self.camera.turn_with(first.motor.up, free.center, dt)
         self._scenery.draw(canvas, self.camera, alpha)
         self.sign_rects = self._signs.draw(canvas, self.camera)
+
+    def _shot(
+        self, actors: list[Actor], size: float, is_roomy: bool, dt: float, pace: float
+    ) -> Shot:
+        """Follow everyone with the first player's camera."""
+        first, sprite, angle = actors[0].player, actors[0].figure.sprite, self.camera.angle
+        config, places = first.motor.config.camera, [actor.middle for actor in actors]
+        left, bottom, right, top = bounds_of(places)
+        subject = Vec2d(left + right, bottom + top) / 2
+        return Shot(
+            places,
+            size,
+            target=self.aim.follow(first, subject, bool(pace) and len(actors) == 1, angle),
+            keep=self._worth_keeping(first) if is_roomy and not angle else None,
+            zoom=config.zoom,
+            damping=(config.damping_x, config.damping_y),
+            art=sprite.pixels_per_metre if sprite else 0.0,
+            shake=self.aim.shake(config.shake, dt),
+        )
 
     def _worth_keeping(self, player: Player) -> Bounds | None:
         """A lesson's exercise stays in view for as long as one is in it, and a station at rest."""
         (x, y), box = player.motor.position, self.exercise
         if box and box.left <= x <= box.right and box.bottom <= y <= box.top:
             return box
-        if player.motor.input.move or not player.motor.grounded:
+        # A camera that someone is judging must do what its numbers say, and nothing else.
+        is_judged = self.is_tuning_camera or any(key.startswith("camera.") for key in player.tuning)
+        if is_judged or player.motor.input.move or not player.motor.grounded:
             return None
         return self._signs.station_around((x, y))
 
@@ -143,7 +172,10 @@ class Scene:
 
     def _draw_player(self, canvas: Canvas, actor: Actor) -> pygame.Rect:
         camera, mode = self.camera, actor.player.record.mode
-        rect = actor.figure.draw(canvas, camera, actor.at, actor.z, self._colors[mode])
+        rect = actor.figure.draw(
+            canvas, camera, actor.at, actor.z, self._colors[mode], actor.is_hidden
+        )
+        actor.draw_images(canvas, camera)
         if actor.z <= 0 and not camera.angle:
             self._scenery.tint_with_water(canvas, camera, rect)
         return rect

@@ -41,7 +41,8 @@ class StageView:
         was_held = scene.camera.is_held
         scene.camera.is_held |= self.handles.is_dragging
         pace = 0 if playback.paused and not playback.looping else playback.speed
-        scene.draw_level(canvas, free, alpha, dt, pace, () if is_close_up else self._attempt())
+        follows = is_close_up or scene.is_tuning_camera
+        scene.draw_level(canvas, free, alpha, dt, pace, () if follows else self._attempt())
         scene.camera.is_held = was_held
 
     def _follow_scrubbing(self) -> None:
@@ -76,6 +77,10 @@ class StageView:
             labels, taken = draw_ghost(canvas, camera, player, stretch, ghost)
             if playback.paused and ghost and playback.ghost_is_mine:
                 arc = jump_arc(camera, stretch, ghost)
+        if self._scene.is_tuning_camera:
+            config = self._session.stage.players[0].motor.config.camera
+            named, zones = self._scene.aim.draw_zones(canvas, camera, config)
+            labels, taken = labels + named, taken + zones
         color = theme.GHOST if arc else theme.ACCENT
         if is_tuning and not arc and (tunes_the_jump or not playback.paused):
             at = self._scene.actors[player.number].at

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from sandbox.files.documents import checked, parse_json
 from sandbox.files.problems import SandboxError, did_you_mean, shorten
 from sandbox.files.text import find_name, is_file
-from sandbox.maps.documents import checked, parse_json
 from sandbox.maps.ldtk import schema
 from sandbox.maps.sources import Sources
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from sandbox.files.documents import checked
 from sandbox.files.problems import SandboxError, shorten
 from sandbox.levels.art import WHITE, Cells, Frame, Picture, Pixel, Rows, Sprite
-from sandbox.maps.documents import checked
 from sandbox.maps.ldtk import schema
 from sandbox.maps.ldtk.choosing import choose, levels_of, load_level
 from sandbox.maps.sketch import (

@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from sandbox.maps.documents import Count, Number, Size, Whole
+from sandbox.files.documents import Count, Number, Size, Whole
 
 
 class Field(Struct):

@@ -10,11 +10,11 @@ from typing import Any, TypeVar
 
 from msgspec import structs
 
+from sandbox.files.documents import checked
 from sandbox.files.images import image_size
 from sandbox.files.problems import SandboxError, shorten
 from sandbox.files.text import spelling
 from sandbox.levels.art import Cells, Frame, Picture, Pixel, Rows, Sprite
-from sandbox.maps.documents import checked
 from sandbox.maps.sketch import (
     CellBudget,
     Extent,

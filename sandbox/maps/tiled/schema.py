@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
-from sandbox.maps.documents import Count, Number, Size, Whole
+from sandbox.files.documents import Count, Number, Size, Whole
 
 MAX_GROUP_DEPTH = 32
 

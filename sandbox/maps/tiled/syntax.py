@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element
 
+from sandbox.files.documents import parse_json, parse_xml
 from sandbox.files.problems import SandboxError
-from sandbox.maps.documents import parse_json, parse_xml
 from sandbox.maps.tiled.schema import MAX_GROUP_DEPTH
 
 _LAYER_TYPES = {

@@ -37,7 +37,7 @@ def parse_xml(text: str, path: Path) -> ElementTree.Element:
         raise SandboxError(f"is not valid XML: {ErrorString(error.code)}", path, line) from None
 
 
-def parse_json(text: str, path: Path) -> dict[str, Any]:
+def parse_json(text: str, path: Path, makers: str = "Tiled's or LDtk's") -> dict[str, Any]:
     if not text.strip():
         raise SandboxError("is empty", path)
     data = text.encode()
@@ -53,7 +53,7 @@ def parse_json(text: str, path: Path) -> dict[str, Any]:
     except RecursionError:
         raise SandboxError("is nested too deeply", path) from None
     if not isinstance(document, dict):
-        raise SandboxError("is not a file of Tiled's or LDtk's", path)
+        raise SandboxError(f"is not a file of {makers}", path)
     return document
 
 
