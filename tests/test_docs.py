@@ -139,6 +139,7 @@ def test_no_example_goes_untested():
         ("docs/files.md", "text"): 1,
         ("docs/maps.md", "toml"): 1,
         ("docs/modules.md", "python"): 1,
+        ("docs/recipes.md", "python"): 6,
     }
 
 

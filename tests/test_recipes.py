@@ -1,0 +1,140 @@
+"""The recipes are short, and do what their page says."""
+
+import math
+import re
+from itertools import groupby
+from pathlib import Path
+
+import pytest
+
+from sandbox import Rehearsal
+
+PAGE = (Path(__file__).parents[1] / "docs/recipes.md").read_text(encoding="utf-8")
+RECIPES = dict(re.findall(r"`modules/(\w+)\.py`.*?```python\n(.*?)```", PAGE, re.DOTALL))
+
+FLOOR = "spawn = [0, 0]\nsolid = [{box = [-50, -1, 100, 1]}]"
+BOX = "spawn = [0, 0]\nsolid = [{box = [-2, -2, 4, 2]}]"
+ROOM = """
+spawn = [0, 0]
+solid = [{box = [-4, -1, 8, 1]}, {box = [-4, 3, 8, 1]}, {box = [3, 0, 1, 3]}, {box = [-4, 0, 1, 3]}]
+"""
+DOORS = """
+spawn = [0, 0]
+solid = [
+    {box = [-50, -1, 100, 1]},
+    {name = "gate", box = [6, 0, 1, 4]},
+    {name = "other", box = [9, 0, 1, 4]},
+]
+zone = [{box = [2, 0, 1, 1], tags = ["switch"], values = {door = "gate"}}]
+"""
+HILL = """
+spawn = [0, 8]
+solid = [
+    {curve = [[-5, 10], [20, 0], [30, 2], [60, -10]], base = -12},
+    {box = [60, -12, 200, 2]},
+]
+"""
+FIELD = 'view = "top-down"\nspawn = [0, 0]'
+
+
+@pytest.fixture(params=["kinematic", "dynamic"])
+def rehearse(request, tmp_path):
+    def start(name, level):
+        (tmp_path / "modules").mkdir(exist_ok=True)
+        (tmp_path / f"modules/{name}.py").write_text(RECIPES[name], encoding="utf-8")
+        rehearsal = Rehearsal(name, level=level, workspace=tmp_path, body=request.param)
+        assert not rehearsal.simulation.warnings
+        return rehearsal
+
+    return start
+
+
+def sides(take):
+    """The ways up that it had, in turn, leaving out the corners."""
+    ups = (tuple(round(part, 2) for part in moment.up) for moment in take)
+    return [up for up, _ in groupby(up for up in ups if 0 in up)]
+
+
+def speed(moment):
+    return math.hypot(moment.vx, moment.vy)
+
+
+def test_there_are_six_of_at_most_thirty_lines():
+    assert len(RECIPES) == 6
+    assert [name for name, text in RECIPES.items() if len(text.splitlines()) > 30] == []
+
+
+@pytest.mark.parametrize("keys, way", [("210 right", 1), ("105 left sprint", -1)])
+def test_the_spider_goes_round_a_floating_box(rehearse, keys, way):
+    take = rehearse("spider", BOX).play(keys)
+    assert sides(take) == [(0, 1), (way, 0), (0, -1), (-way, 0), (0, 1)]
+    assert all(moment.grounded for moment in take)
+
+
+@pytest.mark.parametrize("keys, way", [("230 right", 1), ("120 left sprint", -1)])
+def test_the_spider_goes_round_the_inside_of_a_room(rehearse, keys, way):
+    take = rehearse("spider", ROOM).play(keys)
+    assert sides(take) == [(0, 1), (-way, 0), (0, -1), (way, 0), (0, 1)]
+    assert all(moment.grounded for moment in take)
+
+
+def test_the_spider_hangs_from_a_ceiling_until_it_jumps(rehearse):
+    rehearsal = rehearse("spider", ROOM)
+    hanging = rehearsal.play("20 jump", "40")[-1]
+    assert hanging.up == pytest.approx((0, -1)) and hanging.y == pytest.approx(3, abs=0.01)
+    landed = rehearsal.play("1 jump", "40")[-1]
+    assert landed.up == pytest.approx((0, 1)) and landed.y == pytest.approx(0, abs=0.01)
+
+
+def test_a_switch_opens_only_its_own_door_and_only_for_a_time(rehearse):
+    rehearsal = rehearse("switch", DOORS)
+    assert rehearsal.play("150 right")[-1].x == pytest.approx(8.7, abs=0.05)
+    assert rehearsal.play("90", "40 left")[-1].x == pytest.approx(7.3, abs=0.05)
+
+
+def test_a_rocket_at_the_feet_beats_a_jump(rehearse):
+    take = rehearse("rocket_jump", FLOOR).play("2", "1 rocket", "45")
+    assert max(moment.y for moment in take) > 3.5 and take[-1].x == pytest.approx(0)
+
+
+def test_walking_does_not_erase_an_aimed_blast(rehearse):
+    take = rehearse("rocket_jump", FLOOR).play("2", "1 rocket pointer=-1,0", "30 left")
+    assert take[-1].x > 2.5 and take[-1].vx > 4
+
+
+def test_a_rocket_at_the_sky_does_nothing(rehearse):
+    take = rehearse("rocket_jump", FLOOR).play("2", "1 rocket pointer=0,9", "5")
+    assert speed(take[-1]) == 0
+
+
+def test_skis_gather_speed_fly_off_a_crest_and_keep_it(rehearse):
+    take = rehearse("ski", HILL).play("330")
+    flight = [tick for tick, moment in enumerate(take) if moment.x > 20 and not moment.grounded]
+    before, after = take[flight[0] - 1], take[flight[-1] + 1]
+    assert 25 < before.x < 31 and speed(before) > 15 and len(flight) > 20
+    assert after.vy < 0 and speed(after) > speed(before)
+    flat = [moment.vx for moment in take if moment.x > 65]
+    assert len(flat) > 30 and min(flat) > 25 and flat[-1] == pytest.approx(flat[0])
+
+
+@pytest.mark.parametrize(
+    "aim, facing", [("pointer=0,500", (0, 1)), ("aim=-1,0 pointer=0,500", (-1, 0))]
+)
+def test_twin_stick_walks_one_way_and_shoots_another(rehearse, aim, facing):
+    rehearsal = rehearse("twin_stick", FIELD)
+    last = rehearsal.play(f"20 right shoot {aim}")[-1]
+    assert (last.vx, last.vy) == pytest.approx((4, 0))
+    assert last.facing == pytest.approx(facing, abs=0.01)
+    shots = rehearsal.motor.things(within=20)
+    assert len(shots) == 2
+    assert all(shot.velocity.dot(facing) > 14.9 for shot in shots)
+
+
+def test_a_click_is_walked_to(rehearse):
+    last = rehearse("click_to_move", FIELD).play("1 go pointer=3,4", "110 pointer=-5,0")[-1]
+    assert (last.x, last.y) == pytest.approx((3, 4), abs=0.06) and speed(last) == 0
+
+
+def test_steering_cancels_a_click(rehearse):
+    take = rehearse("click_to_move", FIELD).play("1 go pointer=3,4", "10", "1 left", "10")
+    assert speed(take[10]) == pytest.approx(4) and speed(take[-1]) == 0
