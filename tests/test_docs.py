@@ -13,6 +13,7 @@ from sandbox.app.window import Window
 from sandbox.cli import main
 from sandbox.lessons.catalogue import lessons
 from sandbox.motor.config import CORE_KEYS
+from sandbox.motor.presentation import PRESENTATION_KEYS
 from sandbox.reloading.library import Library
 from sandbox.simulation.script import parse_script
 from sandbox.simulation.session import Session
@@ -65,12 +66,17 @@ def test_the_example_files_load(tmp_path):
     assert len(parse_script(blocks("docs/files.md", "text")[0], ["jump", "sprint"])) == 117
 
 
-DECLARED = CORE_KEYS | {f"pad.{key}": declared for key, declared in PAD_KEYS.items()}
+DECLARED = (
+    CORE_KEYS | PRESENTATION_KEYS | {f"pad.{key}": declared for key, declared in PAD_KEYS.items()}
+)
 
 
 @pytest.mark.parametrize("key", DECLARED)
 def test_the_tables_of_keys_match_the_declarations(key):
-    declared, pages = DECLARED[key], page("docs/files.md") + page("docs/controls.md")
+    declared, pages = (
+        DECLARED[key],
+        page("docs/files.md") + page("docs/controls.md") + page("docs/look.md"),
+    )
     (row,) = re.findall(rf"^\| `{key}` \| (.*) \|$", pages, re.MULTILINE)
     default, span, meaning = row.split(" | ")
     assert meaning == declared.help
@@ -122,6 +128,13 @@ def test_the_controls_example_loads(tmp_path):
     assert controls.bindings["dash"].key == "q" and not controls.warnings
 
 
+def test_the_look_example_loads(tmp_path):
+    create_workspace(tmp_path)
+    (tmp_path / "c.toml").write_text(blocks("docs/look.md", "toml")[0])
+    session = Session(tmp_path, character="c.toml")
+    assert session.files.assets.animations(session.tuning).warnings == []
+
+
 def test_no_example_goes_untested():
     """CI runs the README's commands, and `tests/levels` the examples of maps."""
     counts = {
@@ -137,6 +150,7 @@ def test_no_example_goes_untested():
         ("docs/embedding.md", "python"): 1,
         ("docs/files.md", "toml"): 3,
         ("docs/files.md", "text"): 1,
+        ("docs/look.md", "toml"): 1,
         ("docs/maps.md", "toml"): 1,
         ("docs/modules.md", "python"): 1,
         ("docs/recipes.md", "python"): 6,

@@ -98,12 +98,12 @@ def test_a_rocket_at_the_feet_beats_a_jump(rehearse):
 
 
 def test_walking_does_not_erase_an_aimed_blast(rehearse):
-    take = rehearse("rocket_jump", FLOOR).play("2", "1 rocket pointer=-1,0", "30 left")
+    take = rehearse("rocket_jump", FLOOR).play("2", "1 rocket aim=-1,-0.9", "30 left")
     assert take[-1].x > 2.5 and take[-1].vx > 4
 
 
 def test_a_rocket_at_the_sky_does_nothing(rehearse):
-    take = rehearse("rocket_jump", FLOOR).play("2", "1 rocket pointer=0,9", "5")
+    take = rehearse("rocket_jump", FLOOR).play("2", "1 rocket aim=0,1", "5")
     assert speed(take[-1]) == 0
 
 
@@ -117,9 +117,7 @@ def test_skis_gather_speed_fly_off_a_crest_and_keep_it(rehearse):
     assert len(flat) > 30 and min(flat) > 25 and flat[-1] == pytest.approx(flat[0])
 
 
-@pytest.mark.parametrize(
-    "aim, facing", [("pointer=0,500", (0, 1)), ("aim=-1,0 pointer=0,500", (-1, 0))]
-)
+@pytest.mark.parametrize("aim, facing", [("aim=0,1", (0, 1)), ("aim=-1,0", (-1, 0))])
 def test_twin_stick_walks_one_way_and_shoots_another(rehearse, aim, facing):
     rehearsal = rehearse("twin_stick", FIELD)
     last = rehearsal.play(f"20 right shoot {aim}")[-1]
@@ -138,3 +136,22 @@ def test_a_click_is_walked_to(rehearse):
 def test_steering_cancels_a_click(rehearse):
     take = rehearse("click_to_move", FIELD).play("1 go pointer=3,4", "10", "1 left", "10")
     assert speed(take[10]) == pytest.approx(4) and speed(take[-1]) == 0
+
+
+@pytest.mark.parametrize("start", [n / 100 for n in range(7)])
+def test_the_spider_takes_a_corner_wherever_its_last_step_ends(rehearse, start):
+    take = rehearse("spider", ROOM.replace("[0, 0]", f"[{start}, 0]")).play("60 right")
+    assert take[-1].up == pytest.approx((-1, 0)) and take[-1].y > 1.2
+    assert all(moment.grounded for moment in take)
+
+
+def test_a_door_that_is_not_there_is_named(rehearse):
+    with pytest.raises(AssertionError, match="nothing named 'gait'"):
+        rehearse("switch", DOORS.replace('door = "gate"', 'door = "gait"')).play("60 right")
+
+
+def test_two_recipes_on_one_mouse_button_are_a_warning(rehearse, tmp_path):
+    rehearse("twin_stick", FIELD)
+    (tmp_path / "modules/click_to_move.py").write_text(RECIPES["click_to_move"])
+    (warning,) = Rehearsal(level=FIELD, workspace=tmp_path).simulation.warnings
+    assert "both are on mouse button 'left'" in warning

@@ -65,6 +65,9 @@ class HostWorld(World):
     def find(self, id: ThingId) -> Thing | None:
         return next((thing for thing in self.known.values() if thing.id == id), None)
 
+    def named(self, name: str) -> Thing | None:
+        raise RuntimeError("thing(name) does not work in a game's own space; ask for things by tag")
+
     def remove(self, thing: Thing, ticks: int | None) -> None:
         raise RuntimeError("remove does not work in a game's own space; emit an event for the game")
 

@@ -77,6 +77,8 @@ class Controller:
             self.apply_requests()
         if state.mode == WALK:  # It also finishes the tick of a mode that has failed.
             core_walk(core, core.clock.dt)
+        if state.requests and (facing := core.settings.in_force.granted.overrides.get("facing")):
+            core.face(*facing)
         if state.pushes:
             pushes.put_back(core)
 

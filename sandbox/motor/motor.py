@@ -315,9 +315,9 @@ class Motor(WorldAccess):
     # Request: each lasts one whole tick, or `seconds`
 
     def override(self, key: str, value: Any, seconds: float | None = None) -> None:
-        """Replace a character key, or "wish". The highest priority's override wins."""
-        if key == "wish":
-            x, y = finite_pair(value, "wish")
+        """Replace a character key, "wish" or "facing". The highest priority's override wins."""
+        if key in ("wish", "facing"):
+            x, y = finite_pair(value, key)
             value = x, 0.0 if self._core.world.side_view else y
         else:
             declared = self._parameter(key)

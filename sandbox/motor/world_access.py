@@ -58,6 +58,13 @@ class WorldAccess:
         x, y = self.center
         return queries.nearest(self._core.world, tag.lower(), x, y, not_negative(within, "within"))
 
+    def thing(self, name: str) -> Thing:
+        """Return the level's thing with this name, wherever it is. It is false while it is gone."""
+        found = self._core.world.named(name)
+        if found is None:
+            raise ValueError(f"the level has nothing named {name!r}")
+        return found
+
     def things(
         self, tag: str | None = None, within: float = 0, at: Point | None = None
     ) -> list[Thing]:

@@ -27,19 +27,26 @@ class Aim:
         self.target: Vec2d | None = None  # The middle of the dead zone.
         self.point = Vec2d.zero()  # What the dead zone is dragged along by.
         self._subject = self._headroom = Vec2d.zero()
-        self._footing: Vec2d | None = None  # Where the subject was, when it last stood.
+        self._footing: float | None = None  # How high the subject was, when it last stood.
+        self._up = Vec2d(0, 1)
         self._strength = 0.0
         self._random = Random(0)
 
     def cut(self) -> None:
         self.target = self._footing = None
 
-    def follow(self, player: Player, subject: Vec2d, is_moving: bool, angle: float) -> Vec2d:
+    def follow(
+        self, player: Player, subject: Vec2d, z: float, is_moving: bool, angle: float
+    ) -> Vec2d:
         """Return the target for a subject, which is one player or the middle of them all."""
         motor, config, self._subject = player.motor, player.motor.config.camera, subject
+        height = subject.dot(motor.up) if player.side_view else max(z, 0) * RISE
+        if motor.up != self._up:
+            self._up, self._footing = motor.up, None
         if motor.grounded or player.record.category not in FEELS_GRAVITY or self._footing is None:
-            self._footing = subject
-        self.point = subject - self._jump(player, subject - self._footing) * config.ignore_jumps
+            self._footing = height
+        jump = max(height - self._footing, 0)  # A fall below its footing is no jump.
+        self.point = subject - motor.up * jump * config.ignore_jumps
         self.point += motor.to_world(motor.planar_velocity) * config.look_ahead * is_moving
         # The dead zone's sides are the screen's, which may have turned.
         x, y = (self.point - (self.point if self.target is None else self.target)).rotated(-angle)
@@ -48,14 +55,6 @@ class Aim:
         self.target = self.point - inside.rotated(angle)
         self._headroom = motor.up * config.headroom * player.side_view
         return self.target + self._headroom
-
-    @staticmethod
-    def _jump(player: Player, since_footing: Vec2d) -> Vec2d:
-        """Return how far a jump has lifted it. A fall below its footing is no jump."""
-        motor = player.motor
-        if player.side_view:
-            return motor.up * max(since_footing.dot(motor.up), 0)
-        return Vec2d(0, max(motor.elevation, 0) * RISE * (not motor.grounded))
 
     def notice_tick(self, player: Player) -> None:
         record = player.record

@@ -42,6 +42,7 @@ class LevelWorld(World):
         plans = zip(level.things, _stable_ids(level), count())
         self.things = [self._build(*plan) for plan in plans]
         self._by_id = {thing.id: thing for thing in self.things}
+        self._by_name = {t.name.casefold(): t for t in reversed(self.things) if t.name}
         props = [thing for thing in self.things if isinstance(thing, Prop)]
         self.joints = joints_between(level.joints, self.things)
         self.props = Props(props, self.joints, self)
@@ -88,6 +89,9 @@ class LevelWorld(World):
     def find(self, id: ThingId) -> Thing | None:
         thing = self.changes.find(id)
         return self.crowd.get(id) if thing is None else thing
+
+    def named(self, name: str) -> Thing | None:
+        return self._by_name.get(name.casefold())
 
     def remove(self, thing: Thing, ticks: int | None) -> None:
         self.changes.remove(thing, ticks)

@@ -14,6 +14,10 @@ from sandbox.physics.things import Thing
 SENSE_REACH = 0.05  # m within which a wall or ceiling is felt.
 
 
+def sense_reach(state: BodyState) -> float:
+    return min(SENSE_REACH, state.capsule.radius / 6)
+
+
 class Senses:
     """The contacts of a body as it was at one moment. The motor makes one at the end of a tick.
 
@@ -33,7 +37,7 @@ class Senses:
     def wall_and_ceiling(self) -> tuple[Contact | None, Contact | None]:
         state, wall, ceiling = self.state, None, None
         probe = self._probe.like(state, state.rules)
-        reach = min(SENSE_REACH, state.capsule.radius / 6)
+        reach = sense_reach(state)
         for hit in sorted(probe.touching(state.x, state.y, reach), key=lambda hit: -hit.gap):
             normal = hit.face_normal() or (hit.nx, hit.ny)
             if self._is_wall(hit, normal[1]):

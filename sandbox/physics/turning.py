@@ -1,6 +1,7 @@
 """Turns a body towards another way up, as far as there is room."""
 
 import math
+from typing import NamedTuple
 
 from pymunk import Vec2d
 
@@ -9,13 +10,17 @@ from sandbox.physics.axes import Axes
 from sandbox.physics.collider import CRUSH_DEPTH, PASSES
 from sandbox.physics.hull import Capsule
 from sandbox.physics.mover import Mover
+from sandbox.physics.senses import sense_reach
 from sandbox.physics.state import Footing, Shove
 from sandbox.physics.things import Thing
 
 _HALVINGS = 7  # Of a turn that does not fit, which finds the most that does to about a degree.
-_TOUCHING = 0.002  # m
 
-Floor = tuple[Thing, Footing]
+
+class Floor(NamedTuple):
+    thing: Thing
+    footing: Footing
+    gap: float = 0.0  # m from the foot.
 
 
 def turn(mover: Mover, wanted: Axes) -> None:
@@ -30,7 +35,7 @@ def turn(mover: Mover, wanted: Axes) -> None:
         share = (fitting + failing) / 2
         axes = state.axes.turned(state.axes.angle_to(wanted) * share) if attempt else wanted
         floor = _floor_in(mover, axes)
-        if place := _room_in(mover, axes, is_pivot=floor is not None):
+        if place := _room_in(mover, axes, floor):
             best, fitting = (axes, floor, place), share
             if not attempt:
                 break
@@ -45,27 +50,30 @@ def _convert(vector: Point, old: Axes, new: Axes) -> Point:
 
 
 def _floor_in(mover: Mover, axes: Axes) -> Floor | None:
-    """Return what it would stand on: the same ground, or a wall that its foot is against."""
+    """Return what it would stand on: the same ground, or a wall that its foot can feel."""
     state, old = mover.state, mover.state.axes
     if not (state.grounded and state.support and state.footing) or state.vertical > 0:
         return None
     normal, touch = (_convert(v, old, axes) for v in (state.footing[:2], state.footing[2:4]))
     if normal[1] >= state.rules.walkable and touch[1] > 0:
-        return state.support, Footing(*normal, *touch)
-    for hit in mover.probe.touching(state.x, state.y, _TOUCHING):
+        return Floor(state.support, Footing(*normal, *touch))
+    for hit in mover.probe.touching(state.x, state.y, sense_reach(state)):
         touch = _convert((hit.nx, hit.ny), old, axes)
         if touch[1] >= state.rules.walkable and hit.ny > -0.01:
-            return hit.hull.thing, Footing(*touch, *touch)
+            return Floor(hit.hull.thing, Footing(*touch, *touch), max(hit.gap, 0.0))
     return None
 
 
-def _room_in(mover: Mover, axes: Axes, is_pivot: bool) -> Point | None:
+def _room_in(mover: Mover, axes: Axes, floor: Floor | None) -> Point | None:
     """Return its position in the new axes, or None if it does not fit. In the air it may shift
     by as much as its ends swing out, or it could never turn beside a wall."""
-    state = mover.state
+    state, is_pivot = mover.state, floor is not None
     radius, spine, lift, _ = state.capsule
     height = lift if is_pivot else lift + spine / 2
-    start = x, y = Vec2d(*_convert((state.x, state.y + height), state.axes, axes)) - (0, height)
+    start = Vec2d(*_convert((state.x, state.y + height), state.axes, axes)) - (0, height)
+    if floor:
+        start -= Vec2d(*floor.footing[2:4]) * floor.gap
+    x, y = start
     if not spine:
         return start
     probe = mover.probe.with_capsule(state.capsule, axes)
@@ -90,7 +98,7 @@ def _enter(mover: Mover, axes: Axes, floor: Floor | None, place: Point | None) -
     if floor is None:
         state.vx, state.vertical = _convert(state.world_velocity(), old, axes)
         state.grounded = False
-    state.support, state.footing = floor or (None, None)
+    state.support, state.footing = floor[:2] if floor else (None, None)
     if place is None:
         x, y = _convert(state.center, old, axes)
         state.angle -= old.angle_to(axes)

@@ -40,6 +40,10 @@ class World(ABC):
     def find(self, id: ThingId) -> Thing | None: ...
 
     @abstractmethod
+    def named(self, name: str) -> Thing | None:
+        """Return the first thing with this name, whatever its letter case."""
+
+    @abstractmethod
     def remove(self, thing: Thing, ticks: int | None) -> None:
         """Take a thing away at the end of the tick: for so long, or for good."""
 

@@ -9,6 +9,7 @@ from sandbox.motor.command import CORE_ACTIONS, DIRECTIONS, Binding
 from sandbox.reloading.library import Library
 
 Device = Literal["key", "pad"]
+_Control = tuple[Device | Literal["mouse"], str]
 
 MOVES = {
     "left": Binding("a", "dpleft"), "right": Binding("d", "dpright"),
@@ -27,13 +28,13 @@ _MENU = "the menu"
 
 
 class Clash(NamedTuple):
-    device: Device
+    device: Device | Literal["mouse"]
     control: str
     actions: tuple[str, ...]
 
     def __str__(self) -> str:
         names = " and ".join(f"moving {a}" if a in DIRECTIONS else a for a in self.actions)
-        kind = "key" if self.device == "key" else "pad button"
+        kind = "key" if self.device == "key" else f"{self.device} button"
         return f"{names} clash: both are on {kind} {self.control!r}"
 
 
@@ -42,12 +43,14 @@ def clashes(
 ) -> list[Clash]:
     """Return the controls that would do two things at once. The arrow keys always move."""
     fixed = [(way, Binding(way)) for way in DIRECTIONS] + [(_MENU, Binding("escape", "start"))]
-    users: dict[tuple[Device, str], dict[str, None]] = {}
+    users: dict[_Control, dict[str, None]] = {}
     for action, binding in (*fixed, *bindings.items()):
         if binding.key:
             users.setdefault(("key", binding.key.lower()), {})[action] = None
         if binding.pad:
             users.setdefault(("pad", binding.pad.lower()), {})[action] = None
+        if binding.mouse:
+            users.setdefault(("mouse", binding.mouse), {})[action] = None
     found = (
         Clash(*control, tuple(name for name in names if _is_used_in(view, name, library, enabled)))
         for control, names in users.items()

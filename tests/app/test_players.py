@@ -44,8 +44,8 @@ def test_each_has_their_own_character_and_body_and_the_overlay_follows_one(playe
     player.choose(pads[1], "Switch body")
     configs = [motor(player, number).config for number in (0, 1)]
     assert [config.body.physics for config in configs] == ["kinematic", "dynamic"]
-    assert [motor(player, number).module("spring").enabled for number in (0, 1)] == [False, True]
-    assert player.session.character.name == "inventor"
+    assert [config.camera.ignore_jumps for config in configs] == [False, True]
+    assert player.session.character.name == "fox"
     player.tap("home")
     assert player.session.character.name == "default"
 

@@ -17,7 +17,7 @@ def test_keys_switch_view_body_character_and_level_and_keep_the_place(player):
     place = player.motor.position
     player.tap("b", "n", "v")
     assert (player.motor.config.body.physics, player.motor.view) == ("dynamic", "top-down")
-    assert player.session.character.name == "inventor"
+    assert player.session.character.name == "fox"
     player.tap("l", "l", "l")
     assert player.motor.position == approx(place) and place.x > 1
     player.tap("r")

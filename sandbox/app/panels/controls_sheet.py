@@ -1,7 +1,8 @@
 """Rebinding, and the sticks' response, beside the pad monitor. Every change is saved at once."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Any
 
 import pygame
 
@@ -150,7 +151,7 @@ class ControlsSheet:
         canvas: Canvas,
         rect: pygame.Rect,
         row: int,
-        clashes: dict[tuple[str, Device], tuple[str, ...]],
+        clashes: Mapping[tuple[str, Any], tuple[str, ...]],
     ) -> None:
         px, devices, name = canvas.px, self._devices, self.rows[row]
         is_action, color = row < len(devices.bindings), theme.MUTED

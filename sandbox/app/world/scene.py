@@ -118,7 +118,9 @@ class Scene:
         return Shot(
             places,
             size,
-            target=self.aim.follow(first, subject, bool(pace) and len(actors) == 1, angle),
+            target=self.aim.follow(
+                first, subject, actors[0].z, bool(pace) and len(actors) == 1, angle
+            ),
             keep=self._worth_keeping(first) if is_roomy and not angle else None,
             zoom=config.zoom,
             damping=(config.damping_x, config.damping_y),
