@@ -1,6 +1,7 @@
 """What can be learnt about a module's file without running it."""
 
 import ast
+from dataclasses import dataclass, field
 from functools import lru_cache
 from types import CodeType
 from typing import NamedTuple
@@ -26,8 +27,25 @@ class Syntax(NamedTuple):
         return None
 
 
-@lru_cache(maxsize=40)  # Each rehearsal and each lap of a playtest loads every module afresh.
 def parse(text: str, filename: str) -> Syntax:
+    syntax = _parse(_Source(text, filename))
+    return syntax._replace(code=_filed_under(filename, syntax.code))
+
+
+@dataclass(frozen=True)
+class _Source:
+    text: str
+    filename: str = field(compare=False)  # So a copy of a workspace is not parsed again.
+
+
+def _filed_under(filename: str, code: CodeType) -> CodeType:
+    inner = (_filed_under(filename, c) if isinstance(c, CodeType) else c for c in code.co_consts)
+    return code.replace(co_filename=filename, co_consts=tuple(inner))
+
+
+@lru_cache(maxsize=64)  # Each rehearsal and each lap of a playtest loads every module afresh.
+def _parse(source: _Source) -> Syntax:
+    text, filename = source.text, source.filename
     tree = ast.parse(text, filename)
     imports, attributes, actions = set[tuple[int, str]](), set[str](), set[str]()
     for node in ast.walk(tree):

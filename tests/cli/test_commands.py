@@ -171,6 +171,10 @@ def test_init_new_and_check(tmp_path):
         ).stdout
     )
     assert (rows[0]["mode"], rows[59]["y"], rows[130]["vx"]) == ("jet_pack", approx(1.5), 8)
+    # `.ci/wheel` checks all that is shipped, which takes ten seconds.
+    for path in (*tmp_path.glob("modules/*.py"), *tmp_path.glob("configs/characters/*")):
+        if path.stem not in ("jet_pack", "motor", "swim", "default"):
+            path.unlink()
     done = sandbox("check", cwd=tmp_path)
     assert (done.returncode, done.stderr) == (0, "") and "Never" not in done.stdout
 
