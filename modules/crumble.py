@@ -1,4 +1,5 @@
 import math
+from contextlib import suppress
 
 from sandbox import Modifier, Motor, Pen, Thing, Vec2d, param
 
@@ -26,12 +27,14 @@ class Crumble(Modifier):
 
     def drop(self, motor: Motor, thing: Thing) -> None:
         motor.remove(thing, seconds=self.away)
-        # What falls is a loose copy: a little smaller, so that it cannot jam in the gap.
-        middle = thing.position
-        rubble = [middle + (point - middle) * 0.8 for point in thing.points]
-        if motor.view == "side":
-            motor.spawn(polygon=rubble, velocity=(0, -4), mass=5, seconds=min(self.away, 1) * 0.9)
         motor.emit("crumble")
+        # What falls is a loose copy: a little smaller, so that it cannot jam in the gap.
+        middle, seconds = thing.position, min(self.away, 1) * 0.9
+        rubble = [middle + (point - middle) * 0.8 for point in thing.points]
+        # A copy would hit a player who falls another way, or who stands in the hollow of a curve.
+        if motor.view == "side" and motor.up.y > 0.7 and thing in motor.things(at=middle):
+            with suppress(ValueError):  # A straight line has no area to copy.
+                motor.spawn(polygon=rubble, velocity=(0, -4), mass=5, seconds=seconds)
 
     def draw(self, motor: Motor, pen: Pen) -> None:
         shake = Vec2d(0.05 * math.sin(motor.time * 70), 0)

@@ -4,7 +4,10 @@ from sandbox import Modifier, Motor, param
 
 
 class SpeedRoll(Modifier):
-    """Down at speed curls up to roll: no steering, less friction, and more from every slope."""
+    """Down at speed curls up to roll: no steering, less friction, and more from every slope.
+
+    Downhill pulls harder than uphill, as in the game that it follows, so dips add energy.
+    """
 
     enabled = False
     priority = 1

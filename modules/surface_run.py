@@ -17,10 +17,12 @@ class SurfaceRun(MovementModule):
 
     true_up = Vec2d(0, 1)  # As it would be without this module.
     behind = ""
+    has_slipped = False
 
     def update(self, motor: Motor, dt: float) -> None:
         if not self.active:
             self.true_up = motor.up
+            self.has_slipped &= not motor.ground or motor.ground.angle > 20
         for zone in motor.things("layer"):
             self.behind = zone.values.get("ignore", "")
         if self.behind:
@@ -32,13 +34,17 @@ class SurfaceRun(MovementModule):
         slope = abs(motor.ground.normal.get_angle_degrees_between(self.true_up))
         if slope < 1:
             return Decline("level ground")
-        if self.always_leans and slope <= motor.config.body.max_slope:
+        if self.always_leans and not self.has_slipped and slope <= motor.config.body.max_slope:
             return True
         return motor.planar_velocity.length >= self.min_speed or Decline("too slow")
 
     def enter(self, motor: Motor) -> None:
         if motor.ground:  # Now, so that a jump on this very tick is along the normal too.
             motor.orient(motor.ground.normal)
+
+    def exit(self, motor: Motor) -> None:
+        # In a bowl, leaning again would put the feet back on the steep part that they just left.
+        self.has_slipped = motor.grounded
 
     def tick(self, motor: Motor, dt: float) -> None:
         if not motor.ground:

@@ -20,6 +20,9 @@ for driver in (
 ):
     os.environ[f"SDL_{driver}"] = "0"
 
+# With this set, each command that a test starts would compile the whole package again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 
 @pytest.fixture(autouse=True)
 def own_preferences(tmp_path_factory, request, monkeypatch):

@@ -1,6 +1,7 @@
 """Finds the last thing that a player tried, which is what they want to see when they pause."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from sandbox.simulation.acts import EDITS
 from sandbox.simulation.timeline import Frame
@@ -15,14 +16,14 @@ _FALL = 1.5  # m below its take-off, at which a jump has missed.
 def last_attempt(frames: Sequence[Frame], number: int, rate: int) -> Sequence[Frame]:
     """Return its frames. With no attempt to be found, they are the last ten seconds."""
     lives, most = _lives(frames, number), round(LONGEST * rate) + 1
-    for index, life in reversed(list(enumerate(lives))[-2:]):
+    for index, life in reversed(list(enumerate(lives))):
         active = [at for at, frame in enumerate(life) if _is_active(frame, number)]
-        did_something = any(
-            frame.turns[number].events for frame in life[1:] if not _only_lands(frame, number)
-        )
         follows_a_miss = index > 0 and _ended_badly(lives[index - 1], life, number)
-        is_afterthought = not did_something and len(active) < _AFTERTHOUGHT * rate
-        if active and not (follows_a_miss and is_afterthought and life is lives[-1]):
+        is_idle = life is lives[-1] and not _did_something(life, number)
+        is_afterthought = (is_idle or _is_held_over(life, number)) and (
+            len(active) < _AFTERTHOUGHT * rate
+        )
+        if active and not (follows_a_miss and is_afterthought):
             return _trimmed(life, active, number, rate)[-most:]
         if not follows_a_miss:
             break
@@ -48,8 +49,17 @@ def _ended_badly(life: Sequence[Frame], after: Sequence[Frame], number: int) -> 
     return gave_up or "die" in life[-1].turns[number].events
 
 
-def _only_lands(frame: Frame, number: int) -> bool:
-    return set(frame.turns[number].events) <= {"land", "checkpoint"}
+def _did_something(life: Sequence[Frame], number: int) -> bool:
+    return any({*frame.turns[number].events} - {"land", "checkpoint"} for frame in life[1:])
+
+
+def _is_held_over(life: Sequence[Frame], number: int) -> bool:
+    """Say whether its only input is a direction that was still held from the life before."""
+    commands = [frame.commands[number] for frame in life]
+    return not any(
+        (now.move and not before.move) or now.pressed or now.held - before.held
+        for before, now in pairwise(commands)
+    )
 
 
 def _is_active(frame: Frame, number: int) -> bool:

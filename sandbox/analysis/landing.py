@@ -110,7 +110,8 @@ def _under(platforms: list[_Platform], at: float, height: float) -> _Platform | 
 
 def _miss(arc: list[tuple[float, float]], platform: _Platform) -> Landing | None:
     top = max(height for _, height in arc)
-    if top < platform.height - _STEP:
+    # A round foot that runs off an edge has dipped a little before it leaves the ground.
+    if top < platform.height - (_STEP if top > arc[0][1] else _LEDGE):
         return Landing("too low", platform.height - top)
     level = min(platform.height, top)  # One who runs off an edge is level with the far side.
     for (a, high), (b, low) in pairwise(arc):

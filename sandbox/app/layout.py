@@ -14,7 +14,7 @@ from sandbox.overlay.canvas import scale_for
 Panel = Literal["overlay", "card", "tuning", "monitor", "stages", "source"]
 Places = dict[Panel, Rect]
 
-BAR = 36
+BAR, _BAR_ROW = 36, 28
 WIDE_TIMELINE = 1120  # A narrower one takes two rows for its words, and two for its controls.
 _THIN_TIMELINE, _TIMELINE, _TALL_TIMELINE = 10, 108, 158
 _LEFT, _RIGHT, _TABS = 300, 340, 30
@@ -50,18 +50,23 @@ class Layout(NamedTuple):
         return self._replace(stage=stage, cards=above, plots=below)
 
 
+def bar_height(rows: int) -> int:
+    return BAR + (rows - 1) * _BAR_ROW
+
+
 def lay_out(
     size: tuple[int, int],
     text_size: float,
     panels: Sequence[Panel],
     paused: bool = False,
     heights: Mapping[Panel, int] | None = None,
+    prompt_rows: int = 1,
 ) -> Layout:
     """`panels` are those that are open, most wanted first. `heights` are what some would like."""
     scale, rest = scale_for(size, text_size), Rect((0, 0), size)
     tall = _TIMELINE if size[0] >= WIDE_TIMELINE * scale else _TALL_TIMELINE
     top_bar = _cut(rest, "top", BAR * scale)
-    bottom_bar = _cut(rest, "bottom", 0 if paused else BAR * scale)
+    bottom_bar = _cut(rest, "bottom", 0 if paused else bar_height(prompt_rows) * scale)
     timeline = _cut(rest, "bottom", (tall if paused else _THIN_TIMELINE) * scale)
     arranger = _Arranger(rest, scale, panels, heights or {})
     options = arranger.explaining() if "source" in panels else arranger.options()

@@ -1,5 +1,7 @@
 """Draws a frame: it asks the layout where each panel goes, and has each draw itself there."""
 
+from functools import partial
+
 import pygame
 
 from sandbox.app.commands import Commands
@@ -105,7 +107,14 @@ class Screen:
             heights["overlay"] = self.contenders.height(self._session.player)
         if self.card:
             heights["card"] = self.card.height(canvas.scale, canvas.px(contenders.WIDTH))
-        layout = lay_out(size, self.text_size, panels, self._playback.paused, heights)
+        keys = bars.bottom_bar(self._devices, self._session.player)
+        arrange = partial(
+            lay_out, size, self.text_size, heights=heights, prompt_rows=bars.rows_for(canvas, keys)
+        )
+        layout = arrange(panels, self._playback.paused)
+        self.scene.is_tuning_camera = "tuning" in layout.panels and self.tuning.group == "camera"
+        if self.scene.is_tuning_camera:
+            self.scene.size_in_play = arrange([p for p in panels if p != "tuning"]).stage.size
         inside, margin = layout.stage.inflate(-canvas.px(12), 0), canvas.px(6)
         is_explaining = "source" in layout.panels
         cards = (
@@ -126,13 +135,13 @@ class Screen:
             self._draw_stage(stage, alpha, dt, is_explaining)
         self._draw_panels(canvas, dt)
         prompts = self.cursor.prompts() if self.tuning.is_open else []
-        bars.draw_status(canvas, self._session, self._devices, prompts, bool(layout.bottom_bar))
+        status = bars.top_bar(canvas, self._session, self._devices, prompts)
+        bars.draw_bars(canvas, status, keys if layout.bottom_bar else None)
         self.timeline.draw(canvas, layout.timeline, self._session.player)
 
     def _draw_stage(self, canvas: Canvas, alpha: float, dt: float, is_close_up: bool) -> None:
         free, is_tuning = canvas.rect.copy(), "tuning" in self.layout.panels
         free.height -= 0 if is_close_up else min(canvas.px(_FOOT), free.height // 6)
-        self.scene.is_tuning_camera = is_tuning and self.tuning.group == "camera"
         is_tuning &= self.tuning.group not in PRESENTATION  # The jump's arc would be in the way.
         if is_tuning and not self._playback.is_redrawing:
             self.forecast.work()

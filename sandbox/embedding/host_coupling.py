@@ -74,7 +74,7 @@ class HostCoupling(PropCoupling):
         body = self.body
         if build.mass is None and body.body_type == pymunk.Body.DYNAMIC:
             self._character.tie(None)
-            ends = (end for joint in body.constraints for end in (joint.a, joint.b))
+            ends = (end for joint in self._character.joints for end in (joint.a, joint.b))
             if any(end.body_type != pymunk.Body.DYNAMIC for end in ends):
                 raise SandboxError("a body that is jointed to a solid cannot become kinematic")
         if self._character.rebuild(build):
@@ -97,7 +97,9 @@ class HostCoupling(PropCoupling):
         character.tie(self._body_of(proxy.tow.prop) if proxy.tow else None)
 
         end, velocity = units.to_space(proxy.center), units.to_space(proxy.velocity)
-        self._way, self._progress = (end - velocity * dt, end), 0.0
+        # A joint must pull from where the tick ends. From part of the way, it would add energy.
+        start = end if character.joints else end - velocity * dt
+        self._way, self._progress = (start, end), 0.0
         body.position, body.angle = end, proxy.angle * units.up
         body.velocity, body.angular_velocity = velocity, proxy.spin * units.up
         self._space.reindex_shapes_for_body(body)
@@ -151,8 +153,8 @@ class HostCoupling(PropCoupling):
         self._character.remove_extras()
         self._way, self._pushes = None, []
         if space := self.body.space:
-            joints = [joint for joint in self.body.constraints if joint in space.constraints]
-            space.remove(*joints, *([self.sensor] if self.sensor.space else []), self.body)
+            sensors = [self.sensor] if self.sensor.space else []
+            space.remove(*self._character.joints, *sensors, self.body)
 
     def _body_of(self, id: ThingId) -> pymunk.Body | None:
         prop = self._world.find(id)

@@ -7,7 +7,6 @@ from typing import Literal, NamedTuple
 
 from sandbox.levels.art import Art
 from sandbox.levels.frozen import NO_VALUES, FrozenDict
-from sandbox.levels.legend import Legend
 
 Point = tuple[float, float]
 Kind = Literal["solid", "prop", "zone"]
@@ -108,4 +107,3 @@ class Level:
     # These come only from an editor's map, and play no part in the simulation.
     art: Art | None = field(default=None, compare=False, repr=False)
     notes: tuple[str, ...] = field(default=(), compare=False)  # What was guessed and ignored.
-    legend: Legend | None = field(default=None, compare=False)  # Only a map has one.

@@ -31,7 +31,7 @@ def _fall(core: MotorCore, speed: float, tick: int) -> Fall:
         return Fall(cut * clock.dt, cut)
 
     limit = min(config.fall.max_speed, rules.fall_limit)
-    if (rules.rope or rules.tow) and _swings(core):
+    if (rules.rope or rules.tow or core.body_state.is_held) and _swings(core):
         # Gravity that is stronger down than up would add energy to every swing.
         return free_fall(speed, clock.dt, config.fall, limit, falling=1)
     if state.launched_at is None:
@@ -61,11 +61,12 @@ def _falls_by_pymunk(core: MotorCore) -> bool:
 
 
 def _swings(core: MotorCore) -> bool:
-    """Say whether the body is on a rope. A jump keeps its shape until the rope first pulls."""
+    """Say whether the body is on a rope or a joint. A jump keeps its shape until that pulls."""
     body, rope = core.body_state, core.body_state.rules.rope or core.body_state.rules.tow
-    if not (rope and rope.is_tied and body.side_view):
+    if not (body.side_view and (rope.is_tied if rope else body.is_held)):
         return False
-    if rope.is_pulling(body.center, Vec2d(*body.world_velocity()), core.clock.dt, body.axes):
+    velocity = Vec2d(*body.world_velocity())
+    if not rope or rope.is_pulling(body.center, velocity, core.clock.dt, body.axes):
         core.state.launched_at = None
     return core.state.launched_at is None
 

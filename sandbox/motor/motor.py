@@ -13,7 +13,7 @@ from sandbox.motor import jump, pushes
 from sandbox.motor.config import CORE_KEYS, Config
 from sandbox.motor.core import MotorCore
 from sandbox.motor.input import Input
-from sandbox.motor.numbers import FASTEST, finite, finite_pair, not_negative
+from sandbox.motor.numbers import FASTEST, at_least_zero, finite, finite_pair, not_negative
 from sandbox.motor.parameters import Param
 from sandbox.motor.presentation import PRESENTATION_KEYS
 from sandbox.motor.stick import body_stick
@@ -254,7 +254,9 @@ class Motor(WorldAccess):
     def push(self, delta_velocity: Point, fade: float | None = None) -> None:
         """With `fade`, in seconds, steering cannot erase it: it dies away evenly instead."""
         change = finite_pair(delta_velocity, "a push", FASTEST)
-        if fade is not None and (ticks := self._core.clock.ticks(finite(fade, "fade"))):
+        if fade is not None and (
+            ticks := self._core.clock.ticks(at_least_zero(finite(fade, "fade"), "fade"))
+        ):
             pushes.add_push(self._core, self._act().axes.to_body(change), ticks)
         else:
             self.velocity += change
@@ -308,6 +310,8 @@ class Motor(WorldAccess):
         self._act()
         if not (isinstance(name, str) and name):
             raise TypeError(f"an event's name must be text, not {name!r}")
+        if name in ("die", "goal"):  # Runs and playtests are scored by these.
+            raise ValueError(f"only the level can emit {name!r}; use kill(), or a goal zone")
         if len(self._core.state.new_events) >= _MOST_EVENTS:
             raise ValueError(f"a tick has room for {_MOST_EVENTS} events")
         self._core.emit(name)

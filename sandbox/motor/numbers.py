@@ -36,3 +36,10 @@ def not_negative(value: float, what: str) -> float:
     if math.isnan(value):
         raise ValueError(f"{what} must be a number, not nan")
     return max(float(value), 0.0)
+
+
+def at_least_zero(value: float, what: str) -> float:
+    """Return a length or a time, which may be infinite. Unlike `not_negative`, it raises."""
+    if not_negative(value, what) != value:
+        raise ValueError(f"{what} must not be negative, and is {value}")
+    return float(value)

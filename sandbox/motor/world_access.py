@@ -11,7 +11,7 @@ from sandbox.levels.polygons import bounds_of
 from sandbox.levels.toml_level import THING_KEYS, blueprint_from
 from sandbox.motor.config import CORE_KEYS
 from sandbox.motor.core import MotorCore
-from sandbox.motor.numbers import FASTEST, finite, finite_pair, not_negative
+from sandbox.motor.numbers import FASTEST, at_least_zero, finite, finite_pair, not_negative
 from sandbox.physics import queries
 from sandbox.physics.axes import UPRIGHT
 from sandbox.physics.collider import fits
@@ -70,7 +70,9 @@ class WorldAccess:
     ) -> list[Thing]:
         """Return the things within a distance of the body, or of the point `at`, nearest first."""
         body, world = self._core.body_state, self._core.world
-        tag, within = tag and tag.lower(), not_negative(within, "within")
+        if not isinstance(tag, str | None):
+            raise TypeError(f"a tag must be text, not {tag!r}; a distance is within=")
+        tag, within = tag and tag.lower(), at_least_zero(within, "within")
         if at is not None:
             point = finite_pair(at, "at")
             return queries.things_near(world, tag, within, queries.POINT, point, UPRIGHT)
@@ -135,13 +137,15 @@ class WorldAccess:
             blueprint = blueprint_from("prop", values)
         except ValueError as error:
             raise ValueError(f"spawn {error}") from None
+        if blueprint.name and self._core.world.named(blueprint.name) is not None:
+            raise ValueError(f"spawn: the level already has something named {blueprint.name!r}")
         speed = finite_pair(velocity, "velocity", FASTEST)
         return self._core.world.spawn_prop(blueprint, speed, self._ticks(seconds))
 
     def _ticks(self, seconds: float | None) -> int | None:
         if seconds is None:
             return None
-        return max(self._core.clock.ticks(not_negative(seconds, "seconds")), 1)
+        return max(self._core.clock.ticks(at_least_zero(seconds, "seconds")), 1)
 
     def _act(self) -> BodyState:
         self._core.refuse_if_read_only()

@@ -28,6 +28,7 @@ class Shot(NamedTuple):
     damping: tuple[float, float] = 0.2, 0.2  # s, across and up.
     art: float = 0.0  # Pixels a metre of the character's sprite.
     shake: Point = 0.0, 0.0  # m
+    zoom_for: Point | None = None  # Zoom as for a stage of this size, whatever its own.
 
 
 class Camera:
@@ -86,7 +87,7 @@ class Camera:
         center = (box.left + box.right) / 2, (box.bottom + box.top) / 2
         spans = box.width + shot.size / 0.6, box.height + shot.size / 0.6
         fitting = self._frame(min(free.width / spans[0], free.height / spans[1]), is_group)
-        wanted = _crisp(self._usual_zoom(free, scale, keep) * shot.zoom, shot.art)
+        wanted = _crisp(self._usual_zoom(free, scale, shot) * shot.zoom, shot.art)
         self.zoom = zoom = max(int(min(wanted, fitting)), 1)
         target = center if shot.target is None else shot.target
         if keep and not is_group:
@@ -114,11 +115,11 @@ class Camera:
         x, y = Vec2d(*focus) + shot.shake
         self.origin = round(anchor[0] - x * zoom), round(anchor[1] + y * zoom)
 
-    def _usual_zoom(self, free: pygame.Rect, scale: float, keep: Bounds | None) -> float:
-        across, up = _LEAST_SEEN
-        usual = min(_USUAL_ZOOM * scale, free.width / across, free.height / up)
+    def _usual_zoom(self, free: pygame.Rect, scale: float, shot: Shot) -> float:
+        (across, up), (width, height) = _LEAST_SEEN, shot.zoom_for or free.size
+        usual = min(_USUAL_ZOOM * scale, width / across, height / up)
         usual = max(usual, _USUAL_ZOOM * 0.6)  # On a very small stage, the figure comes first.
-        if keep:
+        if keep := shot.keep:
             across, up = keep.width + 2 * _MARGIN, keep.height + 2 * _MARGIN
             usual = min(usual, free.width / across, free.height / up)
         return usual * _ZOOMS[self.zoom_step]

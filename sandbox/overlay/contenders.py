@@ -156,7 +156,7 @@ class ContendersPanel:
                 hand_over = f"took over from {recent[-2]}"
             canvas.text(hand_over, (left, y), 14, self._colors[recent[-2]], "bold", width=width)
         else:
-            traits = f"category {record.category.value}, animator {record.animator_id}"
+            traits = f"mode's category: {record.category.value}, animator {record.animator_id}"
             canvas.text(traits, (left, y), 13, theme.MUTED, width=width)
 
     def _render(self, scale: float, said: _Said) -> pygame.Surface:
@@ -229,6 +229,8 @@ class ContendersPanel:
         name = canvas.text(row.name, (rect.x + px(36), y), 14, ink, style, width=rect.width // 2)
         right = self._draw_switches(canvas, rect, row, said)
         left = max(reason_x, name.right + px(6))
+        if canvas.measure(words, 13, style) > right - left:  # The winner's name matters most.
+            words = words.replace("outranked by", "lost to")
         if right - left > px(30):
             canvas.text(words, (left, y), 13, ink, style, width=right - left)
 

@@ -10,7 +10,7 @@ from sandbox.levels.model import Blueprint, Point
 from sandbox.physics import shapes
 from sandbox.physics.clock import Clock
 from sandbox.physics.props import Props
-from sandbox.physics.things import Prop, PropMotion, Thing, ThingId
+from sandbox.physics.things import Pose, Prop, PropMotion, Thing, ThingId
 
 MOST_SPAWNED = 200  # At one time.
 _LONGEST_QUEUE = 10_000
@@ -35,6 +35,8 @@ class ChangeState(NamedTuple):
     spawned: Mapping[ThingId, Spawned] = {}
     queue: tuple[Change, ...] = ()
     made: int = 0  # Of all the props that have ever been spawned.
+    # Where the latest spawned props ended, which a module that holds one may still ask.
+    ended: tuple[tuple[ThingId, Pose], ...] = ()
 
 
 class Changes:
@@ -53,6 +55,14 @@ class Changes:
 
     def find(self, id: ThingId) -> Thing | None:
         return self._things[id] if id in self._things else self._props.by_id.get(id)
+
+    def find_ended(self, id: ThingId, blueprint: Blueprint) -> Prop | None:
+        """Return a spawned prop that has lately gone, at the place where it went."""
+        if not (pose := next((at for each, at in self.state.ended if each == id), None)):
+            return None
+        prop = self._past.setdefault((id, blueprint), Prop(blueprint, id, index=-1))
+        prop.motion = PropMotion(pose, pose, gone=True, is_asleep=True)
+        return prop
 
     def remove(self, thing: Thing, ticks: int | None) -> None:
         self._enqueue(Change("remove", thing.id, ticks))
@@ -89,7 +99,7 @@ class Changes:
         `is_occupied` says whether a character is in a thing's place.
         """
         now, props, before = self._clock.tick, self._props, self.state
-        removed, spawned = dict(before.removed), dict(before.spawned)
+        removed, spawned, ended = dict(before.removed), dict(before.spawned), before.ended
         for kind, id, ticks, velocity in before.queue:
             thing, due = self.find(id), None if ticks is None else now + ticks
             if kind == "spawn" and isinstance(thing, Prop):
@@ -102,6 +112,7 @@ class Changes:
             is_lost = props.by_id[id].gone and removed.get(id) is None
             if is_lost or (plan.until is not None and plan.until <= now):
                 props.wake_around(props.by_id[id])
+                ended = (*ended[1 - MOST_SPAWNED :], (id, props.by_id[id].pose))
                 self._unmake(id)
                 del spawned[id]
                 removed.pop(id, None)
@@ -109,7 +120,8 @@ class Changes:
             if due is not None and due <= now and self._bring_back(id, is_occupied):
                 del removed[id]
         has_changed = bool(before.queue) or (removed, spawned) != before[:2]
-        self.state = ChangeState(removed, spawned, (), before.made) if has_changed else before
+        if has_changed:
+            self.state = ChangeState(removed, spawned, (), before.made, ended)
         return has_changed
 
     def _take_away(self, thing: Thing) -> None:

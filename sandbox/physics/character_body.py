@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import pymunk
 from pymunk import Vec2d
@@ -48,7 +49,7 @@ class CharacterBody:
         self.remove_extras()
         body, scale = self.body, self._units.per_metre
         # In this order: a body that has just been made dynamic has no mass.
-        body.body_type = pymunk.Body.KINEMATIC if build.mass is None else pymunk.Body.DYNAMIC
+        self._set_type(is_dynamic=build.mass is not None)
         if build.mass is not None:
             body.mass = build.mass
             moment = capsule_moment(build.mass, build.radius * scale, build.spine * scale)
@@ -60,6 +61,21 @@ class CharacterBody:
         self.shape.character = self
         self._build = build
         return True
+
+    @property
+    def joints(self) -> list[pymunk.Constraint]:
+        """Those in force. Pymunk also lists any that were removed, until Python frees them."""
+        space = self.body.space
+        return [joint for joint in self.body.constraints if space and joint in space.constraints]
+
+    def _set_type(self, is_dynamic: bool) -> None:
+        """Pymunk refuses a type that even a removed joint could not have, so those are hidden."""
+        body, listed = self.body, self.body._constraints
+        body._constraints = WeakKeyDictionary(dict.fromkeys(self.joints))
+        try:
+            body.body_type = pymunk.Body.DYNAMIC if is_dynamic else pymunk.Body.KINEMATIC
+        finally:
+            body._constraints = listed
 
     def remove_extras(self) -> None:
         """Take its solid shape and its rope out of the space."""
@@ -105,9 +121,7 @@ class CharacterBody:
             - Vec2d(*proxy.up.to_world(gravity)) * (proxy.weight * self._dt)
         )
         spin, impulses = body.angular_velocity * self._units.up, tuple(self._impulses.values())
-        space, joints = body.space, body.constraints
-        is_jointed = bool(len(joints) and space and any(j in space.constraints for j in joints))
-        return StepResult(velocity, spin, change, impulses, is_jointed)
+        return StepResult(velocity, spin, change, impulses, bool(self.joints))
 
     def before_contact(self, arbiter: pymunk.Arbiter) -> None:
         thing, proxy = self._thing_of(arbiter.shapes[1]), self.proxy

@@ -90,6 +90,10 @@ class LevelWorld(World):
         thing = self.changes.find(id)
         return self.crowd.get(id) if thing is None else thing
 
+    def find_again(self, id: ThingId, blueprint: Blueprint) -> Thing:
+        ended = self.changes.find_ended(id, blueprint) if self.find(id) is None else None
+        return super().find_again(id, blueprint) if ended is None else ended
+
     def named(self, name: str) -> Thing | None:
         return self._by_name.get(name.casefold())
 

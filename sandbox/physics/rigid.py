@@ -61,14 +61,14 @@ class RigidBody:
         velocity, move, weight = self._flight(wanted)
         move += (0.0, extra_dy - extra_dv * dt)
         blocked = self._turn_and_sweep(move) if state.rules.rotates else self._sweep(move, dt)
-        for hit, _, _ in blocked:
-            if hit.hull.thing is not state.support or state.was_airborne:
-                mover.note_impact(hit, wanted + state.carry)
+        self._note_impacts([move.hit for move in blocked], wanted)
         if not state.side_view:
             mover.settle_height(fall)
         if blocked:
             self._close_gap(blocked[-1].hit, velocity)
         hits, self._near = legs.touching(mover), legs.props_in_reach(mover)
+        if not blocked:  # A move that ends exactly at a surface was not cut short by it.
+            self._note_impacts([hit for hit in hits if hit.gap < BARE_MARGIN], wanted)
         if weight and (share := self._share_before_bounce(blocked, hits, velocity)):
             velocity, weight = velocity + self._mover.coupling.gravity * (dt * share), 0.0
         for hit in (*hits, *(move.hit for move in blocked)):
@@ -87,6 +87,12 @@ class RigidBody:
             tow=legs.tow_of(state),
         )
         self._mover.coupling.submit(self._player, proxy)
+
+    def _note_impacts(self, hits: list[Hit], velocity: Vec2d) -> None:
+        state = self._state
+        for hit in hits:
+            if hit.hull.thing is not state.support or state.was_airborne:
+                self._mover.note_impact(hit, velocity + state.carry)
 
     def _flight(self, velocity: Vec2d) -> tuple[Vec2d, Vec2d, float]:
         """Return the velocity for the solver, the move to make, and how much weight it has."""

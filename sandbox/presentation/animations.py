@@ -50,7 +50,7 @@ class Animations:
 
     def __init__(self, sheet: Sheet, table: Mapping[str, str]) -> None:
         self.sheet = sheet
-        self.warnings: list[str] = []
+        self.warnings = list(sheet.warnings)
         self._tagged = _by_name(_without_title(sheet.tags))
         chosen = {key: found for key, text in table.items() if (found := self._find(key, text))}
         self._chosen = _by_name(

@@ -42,6 +42,7 @@ class Sheet:
     picture: Picture
     frames: Sequence[Frame]
     tags: Sequence[Tag] = ()
+    warnings: Sequence[str] = ()
 
     def rows_in_use(self, number: int) -> tuple[int, int]:
         """Return how far above a frame's lower edge its art begins and ends."""
@@ -68,4 +69,5 @@ def read_grid(path: Path, size: Sequence[int] | None) -> Sheet:
     frames = [
         Frame((x * width, y * height, width, height), (0, 0), (width, height)) for y, x in cells
     ]
-    return Sheet(picture, frames)
+    doubt = f"{path.name} is {across} by {down} pixels, which look.frame does not divide evenly"
+    return Sheet(picture, frames, warnings=[doubt] if across % width or down % height else [])

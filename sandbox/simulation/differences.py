@@ -11,7 +11,7 @@ def difference(before: Outcome, now: Outcome, tolerance: float) -> str | None:
         return f"{now.mode} won instead of {before.mode}"
     for name, old, new in zip(Outcome._fields, before[:-1], now[:-1], strict=False):
         if abs(new - old) > tolerance:
-            digits = 2 if abs(new - old) > 0.02 else 7
+            digits = next((n for n in range(2, 7) if abs(new - old) > 2 * 10**-n), 7)
             return f"in {now.mode}, {name} is {round(new, digits)} instead of {round(old, digits)}"
     return None
 

@@ -103,12 +103,13 @@ class Far(Modifier):
 def test_every_number_is_a_row_and_the_zones_show_while_they_are_tuned(tmp_path):
     with playing(tmp_path, camera(dead_zone=2)) as player:
         panel, rows = player.screen.tuning, set()
+        in_play = player.screen.scene.camera.zoom
         player.tap("tab")
         for group in ("look", "camera"):
             player.click(panel.buttons[group].rect.center)
             player.click(panel.buttons["more"].rect.center)
             rows |= set(panel.group_keys)
-        assert rows == PRESENTATION_KEYS.keys()
+        assert rows == PRESENTATION_KEYS.keys() and player.screen.scene.camera.zoom == in_play
         player.type_into(next(r for r in panel.rows if r.key == "camera.dead_zone").entry, "3")
         player.frames(40)
         zone = patch_of(theme.GHOST)[0]

@@ -11,7 +11,7 @@ from sandbox.simulation.acts import Act
 SIZES = [(700, 800), (1024, 768), (1280, 720), (1920, 1080)]
 
 
-def miss(player):
+def miss(player, late=0):
     """Fall short of the last of the gaps, and be put back."""
     player.session.act(Act("place", (57.0, 0.0)))
     player.frames(5)
@@ -21,6 +21,7 @@ def miss(player):
     player.hold("space", 40)
     while "die" not in player.motor.events:
         player.frames(1)
+    player.frames(late)
     player.key("right", down=False)
     player.frames(20)
 
@@ -59,10 +60,28 @@ def test_the_miss_and_its_ghost_stay_framed_and_the_ghost_says_what_came_of_it(p
     assert is_framed(player, [*playback.stretch.run.life, *ghost.life])
 
 
-def test_running_off_an_edge_falls_short_and_is_not_too_low(player):
-    player.session.act(Act("place", (59.0, 0.0)))
+def test_a_direction_that_is_still_held_after_the_death_is_not_the_attempt(player):
+    player.session.act(Act("place", (44.5, 0.0)))  # A checkpoint, close to the first pit.
     player.frames(5)
-    player.hold("right", 70)
+    miss(player, late=100)
+    assert player.events().count("die") > 1 or "enter:ledge_grab" in player.events()
+    player.tap("return")
+    assert settle(player).outcome.endswith("m short") and player.window.playback.stretch.run.first(
+        "jump"
+    )
+
+
+def test_beside_an_editor_the_keys_take_a_second_row(player):
+    one_row = player.screen.layout.bottom_bar.height / player.screen.layout.scale
+    player.resize((700, 800))
+    assert player.screen.layout.bottom_bar.height / player.screen.layout.scale > 1.5 * one_row
+
+
+@pytest.mark.parametrize("start", [44.5, 45.0, 59.0])
+def test_running_off_an_edge_falls_short_and_is_not_too_low(player, start):
+    player.session.act(Act("place", (start, 0.0)))
+    player.frames(5)
+    player.hold("right", 78)
     player.tap("return")
     assert settle(player).outcome.endswith("m short")
 

@@ -279,3 +279,10 @@ def test_the_example_is_what_its_script_draws():
     assert data == json.loads((CHECKOUT / "art/example/fox.json").read_text())
     with Image.open(CHECKOUT / "art/example/fox.png") as shipped:
         assert shipped.size == picture.size and shipped.getbbox() == picture.getbbox()
+
+
+def test_check_doubts_a_frame_size_that_does_not_divide_the_sheet(tmp_path, capsys):
+    write_sheet(tmp_path / "art", [("x", {"count": 4})])
+    write_workspace(tmp_path, LOOK.replace(".json", ".png") + "frame = [15, 30]")
+    assert main(["check", "--workspace", str(tmp_path)]) == 0
+    assert "look.frame does not divide evenly" in capsys.readouterr().err

@@ -144,3 +144,15 @@ def test_the_widgets_type_grows_with_the_window(player, panel):
     pygame.display.set_mode((1920, 1080))
     player.frames(2)
     assert panel.buttons["Save"].font.get_point_size() == 18  # From 14.
+
+
+def test_a_press_on_the_track_brings_the_thumb_there_and_drags_it(player, panel):
+    slider = row(panel, "walk.speed").slider
+    x, y = slider.sliding_button.rect.center
+    player.click((x + 60, y))
+    pressed = player.motor.config.walk.speed
+    assert 10 < pressed < 14 and slider.sliding_button.rect.collidepoint(x + 60, y)
+    player.click((x + 20, y), drag_to=[(x, y), (x - 20, y)])
+    assert player.motor.config.walk.speed < 6
+    player.tap("z", mod=pygame.KMOD_LCTRL)
+    assert player.motor.config.walk.speed == pressed

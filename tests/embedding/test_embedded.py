@@ -367,6 +367,21 @@ def test_the_games_joint_swings_it_and_holds_it_back(game, assisted):
     assert end.x > 4 and math.dist(end, (0, 3.1)) == approx(10, rel=0.01)
     with pytest.raises(SandboxError, match="jointed"):
         player.set("body.physics", "kinematic")
+    game.space.remove(rope)
+    player.set("body.physics", "kinematic")
+    game.play("2")
+    assert player.body.body_type == pymunk.Body.KINEMATIC
+
+
+@dynamic_only
+@either_way
+def test_a_swing_on_the_games_joint_gains_no_energy(game, assisted):
+    shaped = {"fall.multiplier": 1.6, "body.assisted": assisted}
+    player = game.join(0, 0, tune=COASTING | shaped)
+    pivot = player.body.position + game.at(3, 1)
+    game.space.add(pymunk.PinJoint(player.body, game.space.static_body, (0, 0), pivot))
+    heights = [place.y for place in game.play("400")]
+    assert max(heights) < 0.01 and max(heights[200:]) > -0.4
 
 
 @dynamic_only

@@ -44,6 +44,7 @@ def pushing(request, tmp_path):
 
 @pytest.mark.parametrize("mid_tick", [False, True])
 @pytest.mark.parametrize("order", [*permutations(["level", "player", "respawn"])], ids=" ".join)
+@pytest.mark.sweep(every=2)
 def test_the_space_can_be_cleared_while_it_touches_a_crate(pushing, order, mid_tick):
     space, player = pushing
     if mid_tick:

@@ -64,6 +64,7 @@ def test_on_the_stations_bridge_the_swap_shows_within_two_seconds():
 
 
 @pytest.mark.parametrize("character", ["default", "classic", "rigid"])
+@pytest.mark.sweep(every=2)
 def test_the_bridge_can_be_crossed_both_ways(body, character):
     run = Rehearsal(workspace=CHECKOUT, level="playground", character=character, body=body)
     run.motor.teleport((-38.6, 0))

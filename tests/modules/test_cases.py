@@ -33,6 +33,7 @@ def test_every_peak_of_a_swing_is_where_it_began(case):
 
 @pytest.mark.parametrize("offset", [0, 0.21, 0.3, 0.45, 0.499])
 @pytest.mark.parametrize(("start", "way", "end"), [(4, "down", 0), (0, "up", 4)])
+@pytest.mark.sweep(every=3)
 def test_a_ladder_leads_through_a_hole_from_anywhere_over_it(default, offset, start, way, end):
     level = (CASES / "ladder-top.toml").read_text().replace("[0.45, 4]", f"[{offset}, {start}]")
     take = default(level).play("5", f"120 {way}")
@@ -45,6 +46,7 @@ def test_a_ladder_that_runs_into_the_floor_is_no_way_down(default):
 
 
 @pytest.mark.parametrize("rate", [30, 47, 60, 240])
+@pytest.mark.sweep(every=2)
 def test_a_leap_from_water_is_as_high_as_it_says(default, rate):
     run = default(CASES / "water-leap.toml", tick_rate=rate)
     afloat = run.play(str(4 * rate))[-1].y

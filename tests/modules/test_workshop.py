@@ -120,6 +120,7 @@ def test_a_platform_crumbles_and_comes_back(at):
 
 
 @pytest.mark.parametrize("rate", [30, 240])
+@pytest.mark.sweep(every=2)
 def test_the_zipline_is_ridden_along_its_curve_and_left_at_speed(at, rate):
     run = at((24, 6), rate=rate)
     take = run.play(f"{rate // 5} right", f"{rate // 4} right jump", f"{3 * rate}")
@@ -180,3 +181,10 @@ def test_a_shipped_module_plays_the_same_any_way_up(tmp_path, name):
         assert (name in take.modes or name == "crouch") and not run.simulation.problems
         paths.append([n for row in take for n in (row.x, row.y)])
     assert paths[1] == approx(paths[0], abs=1e-3) and paths[2] == approx(paths[0], abs=1e-3)
+
+
+def test_momentum_comes_to_rest_in_a_bowl_without_a_flicker(body):
+    bowl = level_text([solid(arc=[0, 5, 5, 180, 360])])
+    run = Rehearsal(level=bowl, workspace=CHECKOUT, character="momentum", body=body)
+    run.play("12 right", "70 down")
+    assert len(run.play("120").modes) <= 3

@@ -51,6 +51,7 @@ def modules(read):
 
 
 @pytest.mark.parametrize("read", READS)
+@pytest.mark.sweep(every=2)
 def test_a_read_anywhere_leaves_the_run_as_it_was(rig, body, read):
     script = "25 right duck", "12 right pass duck", "20 right", "30 right pass", "90 right duck"
     plain, reading = (rig(*THINGS, body=body, modules=modules(line)) for line in ("pass", read))

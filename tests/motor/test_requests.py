@@ -272,6 +272,7 @@ SHAPED |= {"jump.release_gravity": 3, "jump.hold_time": 0.2, "jump.release_speed
 
 @pytest.mark.parametrize("button", ["", "jump"])
 @pytest.mark.parametrize("slack", [0, 1])
+@pytest.mark.sweep(every=2)
 def test_anyones_tether_swings_with_plain_gravity_whatever_shapes_the_jump(stage, button, slack):
     rope = module_text(f"""
         category = LocomotionCategory.AIRBORNE

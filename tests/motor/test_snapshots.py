@@ -16,6 +16,7 @@ DICE = modifier_text("""
 
 
 @pytest.mark.parametrize("view", ["side", "top-down"])
+@pytest.mark.sweep(every=2)
 def test_restoring_repeats_the_same_bits(rig, body, view):
     pile = [prop(2 + i % 3 * 0.9, i // 3 * 0.9, 0.8, 0.8, name=str(i), mass=4) for i in range(9)]
     things = solid(-30, -2, 60, 1), solid(-4, 0, 2, 0.3, name="lift", path=[[0, 0], [9, 1]]), *pile

@@ -115,12 +115,18 @@ def test_a_spawned_prop_flies_blocks_and_ends(rig, body):
         ("spawn(circle=(motor.time * 60, 30, 0.1), drag=99)", "no more than 200 spawned props"),
         ("shove(motor.ground.thing, (1, 0))", "shove takes a prop"),
         ("hold(None, (1, 0))", "hold takes a prop"),
+        ("remove(motor.ground.thing, seconds=-1)", "seconds must not be negative"),
+        ("push((1, 0), fade=-1)", "fade must not be negative"),
+        ("things(within=-1)", "within must not be negative"),
+        ("things(5)", "a tag must be text"),
+        ("spawn(circle=(0, 0, 1), name='Door')", "already has something named"),
+        ("emit('goal')", "only the level can emit"),
         ("remove('door')", "remove takes a solid"),
     ],
 )
 def test_a_bad_call_fails_its_module_with_the_cause(rig, call, words):
     text = modifier_text(f"def update(self, motor, dt): [motor.{call} for _ in range(201)]")
-    run = rig(FLOOR, modules={"bad": text})
+    run = rig(FLOOR, DOOR, modules={"bad": text})
     run.play("1")
     assert words in run.simulation.problems[0].cause
 
@@ -297,3 +303,46 @@ def test_an_arc_and_a_curve_are_the_surfaces_that_they_say(rig):
 def test_a_bad_line_or_value_is_refused(rig, keys, words):
     with pytest.raises(SandboxError, match=words):
         rig(solid(**keys))
+
+
+def test_where_a_spawned_prop_ended_outlasts_a_rewind(rig):
+    grenade = modifier_text("""
+        shell = None
+        def update(self, motor, dt):
+            if self.shell is None:
+                self.shell = motor.spawn(circle=(2, 9, 0.2), velocity=(6, 0), seconds=0.5)
+            motor.watch("x", self.shell.position.x)
+    """)
+    run = rig(FLOOR, modules={"grenade": grenade})
+    run.play("10")
+    early = run.simulation.snapshot()
+    run.play("30")
+    late = run.simulation.snapshot()
+    run.simulation.restore(early)
+    run.simulation.restore(late)
+    run.play("1")
+    assert run.simulation.trace()[0]["watches"]["x"] == approx(5, abs=0.11)
+
+
+@pytest.mark.parametrize("height", [2, 3, 8])
+def test_the_unassisted_body_has_an_impact_even_if_it_lands_exactly_on_a_tick(rig, height):
+    run = rig(FLOOR, body="dynamic", spawn=(0, height), tune={"body.assisted": False})
+    speeds = [run.motor.impact.speed for _ in range(60) if run.play("1") and run.motor.impact]
+    assert speeds == [approx(math.sqrt(2 * 25 * height), abs=25 / 60 + 1e-6)]
+
+
+@pytest.mark.parametrize(
+    ("degrees", "shape"),
+    [
+        (180, {"box": [-2, -0.5, 4, 0.5]}),
+        (0, {"line": [[-2, 0], [2, 0]]}),
+        (0, {"arc": [0, 3, 3, 200, 340]}),
+    ],
+)
+def test_whatever_crumbles_lets_the_player_fall_freely(rig, body, degrees, shape):
+    platform, ground = solid(**shape, tags=["crumble"]), solid(-20, -31, 40, 1)
+    on = {"modules.crumble.enabled": True}
+    run = rig(platform, ground, body=body, degrees=degrees, shipped=["crumble"], tune=on)
+    rows = run.play("70")
+    assert not run.simulation.problems and max(row.y for row in rows[20:]) < 0.01
+    assert rows[-1].y == approx(-25 * (39 / 60) ** 2 / 2, abs=0.001)  # It goes on tick 31.

@@ -115,6 +115,7 @@ def test_step_height_decides_what_is_a_step(stage, speed, riser, mounts):
 
 @pytest.mark.parametrize(("width", "step"), [(0.2, 0.3), (0.6, 0.6), (1.2, 0.3)])
 @pytest.mark.parametrize("speed", [0.5, 6])
+@pytest.mark.sweep(every=3)
 def test_steps_work_for_any_size_of_body(stage, width, step, speed):
     tune = {"body.width": width, "body.step_height": step, "walk.speed": speed}
     for riser, height in ((step - 0.02, step - 0.02), (step + 0.03, 0)):

@@ -1,5 +1,6 @@
 """The dynamic body against textbook mechanics: momentum, rebounds, rolling and pendulums."""
 
+import gc
 import math
 from itertools import pairwise
 
@@ -51,6 +52,7 @@ def period_of(xs, rate):
 @pytest.mark.parametrize("side", [1, -1])
 @pytest.mark.parametrize("view", ["side", "top-down"])
 @pytest.mark.parametrize(("mass", "crate"), [(70, 20), (10_000, 20), (70, 500)])
+@pytest.mark.sweep(every=2)
 def test_a_collision_shares_momentum_by_mass(dynamic, side, view, mass, crate):
     floor, bottom = ([FLOOR], 0) if view == "side" else ([], -0.5)
     for gap in (3, 3.1, 3.2):
@@ -166,6 +168,7 @@ def test_a_capsule_that_is_not_upright_topples_and_lies_still(rig):
 
 
 @pytest.mark.parametrize("rate", [30, 60, 240])
+@pytest.mark.sweep(every=2)
 def test_a_body_on_a_rope_is_a_pendulum(dynamic, rate):
     rope = modifier_text("def update(self, motor, dt): motor.tether((0, 10), 4)")
     start = 4 * math.sin(0.3), 10 - 4 * math.cos(0.3) - 0.9
@@ -304,3 +307,17 @@ def test_a_bad_blow_fails_only_its_module(rig, line):
         f"def wants_control(self, motor): return True\ndef tick(self, motor, dt): {line}"
     )
     assert rig(FLOOR, body="dynamic", modules={"a": text}).play("2")[-1].verdicts["a"] == "failed"
+
+
+def test_it_can_become_kinematic_after_it_has_towed(rig):
+    crate = prop(-3, 0, 1, 1, mass=20, name="c", tags=["load"])
+    run = rig(FLOOR, crate, body="dynamic", modules={"a": TOW})
+    gc.disable()  # Pymunk remembers a removed joint for as long as Python does.
+    try:
+        run.play("90 right")
+        run.simulation.set("modules.a.enabled", False)
+        start = run.play("70")[-1].x
+        run.simulation.set("body.physics", "kinematic")
+        assert run.play("60 right")[-1].x > start + 5
+    finally:
+        gc.enable()

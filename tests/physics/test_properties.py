@@ -27,6 +27,7 @@ def test_random_play_is_never_inside_through_or_hanging(view, turning, seed, bod
 
 @pytest.mark.parametrize(("view", "turning"), VIEWS)
 @pytest.mark.parametrize("body", BODIES)
+@pytest.mark.sweep(every=2)
 @settings(seeded, max_examples=2)
 @given(seed=seeds)
 def test_the_same_commands_give_the_same_bits_however_often_rewound(view, turning, seed, body):

@@ -55,6 +55,7 @@ def test_a_gentle_walker_can_still_push_a_crate(stage):
     assert rows[-1].vx == approx(6, rel=0.05)
 
 
+@pytest.mark.sweep(every=2)
 def test_a_crate_is_pushed_over_tiles_without_snagging(stage):
     tiles = [solid(x, -1, 1, 1) for x in range(-2, 70)]
     for speed in (0.7, 6):

@@ -6,7 +6,7 @@ from functools import lru_cache
 import pygame
 
 from sandbox.app.input.devices import Devices
-from sandbox.app.layout import BAR
+from sandbox.app.layout import BAR, bar_height
 from sandbox.files.problems import shorten
 from sandbox.motor.command import CORE_ACTIONS
 from sandbox.motor.config import body_kind
@@ -16,13 +16,11 @@ from sandbox.simulation.player import Player
 from sandbox.simulation.session import Session
 from sandbox.workspace.level_reading import level_name
 
-Pairs = Sequence[tuple[str, str]]
+Pairs = Sequence[tuple[str, str]]  # A key, and what it does.
+Ends = tuple[Pairs, Pairs]  # A bar's left and right.
 
 
-def draw_status(
-    canvas: Canvas, session: Session, devices: Devices, pad_tools: Pairs, with_bottom: bool
-) -> None:
-    """Draw the main window's bars."""
+def top_bar(canvas: Canvas, session: Session, devices: Devices, pad_tools: Pairs) -> Ends:
     key, unsaved = devices.free_shortcut, " (unsaved)" if session.character.edits else ""
     playing = [
         (key("v", "f2"), f"{session.stage.world.view} view"),
@@ -31,29 +29,31 @@ def draw_status(
         (key("l", "f5"), shorten(level_name(session.level_path).rpartition("#")[2], 24)),
     ]
     tools = [(key("tab", "f7"), "tune")]
-    more = [(key("return", "f9"), "rewind"), (key("h", "f1"), "menu")]
     if canvas.rect.width >= canvas.px(1000):
         stations = any(sign.visit for sign in session.stage.world.level.signs)
         tools = [*[("PgDn", "next station")] * stations, (key("r", "backspace"), "respawn"), *tools]
+    return playing, pad_tools if devices.pad_in_use else tools
+
+
+def bottom_bar(devices: Devices, player: Player) -> Ends:
+    key = devices.free_shortcut
+    more = [(key("return", "f9"), "rewind"), (key("h", "f1"), "menu")]
     if devices.pad_in_use:
-        tools, more = (
-            [*pad_tools],
-            [(devices.label("back"), "pause"), (devices.label("start"), "menu")],
-        )
-    draw_bars(
-        canvas,
-        (playing, tools),
-        (play_prompts(devices, session.player), more) if with_bottom else None,
-    )
+        more = [(devices.label("back"), "pause"), (devices.label("start"), "menu")]
+    return play_prompts(devices, player), more
 
 
-def draw_bars(canvas: Canvas, top: tuple[Pairs, Pairs], bottom: tuple[Pairs, Pairs] | None) -> None:
-    """Draw each from its left and its right end."""
-    for y, ends in ((0, top), (canvas.rect.bottom - int(BAR * canvas.scale), bottom)):
-        if ends:
-            canvas.surface.blit(
-                _render(canvas.rect.w, canvas.style, (*ends[0],), (*ends[1],)), (0, y)
-            )
+def rows_for(canvas: Canvas, bottom: Ends) -> int:
+    """The bottom bar takes a second row, rather than leave out a key that is needed to play."""
+    return _rows(canvas.rect.w, canvas.style, (*bottom[0], *bottom[1]))
+
+
+def draw_bars(canvas: Canvas, top: Ends, bottom: Ends | None) -> None:
+    length, style = canvas.rect.w, canvas.style
+    canvas.surface.blit(_render(length, 1, style, (*top[0],), (*top[1],)), (0, 0))
+    if bottom:
+        image = _render(length, rows_for(canvas, bottom), style, (*bottom[0],), (*bottom[1],))
+        canvas.surface.blit(image, image.get_rect(bottom=canvas.rect.bottom))
 
 
 def play_prompts(devices: Devices, player: Player) -> Pairs:
@@ -66,19 +66,30 @@ def play_prompts(devices: Devices, player: Player) -> Pairs:
 
 
 @lru_cache(maxsize=4)
-def _render(length: int, style: tuple[float, str], left: Pairs, right: Pairs) -> pygame.Surface:
-    """Draw pairs of a key and its meaning, from both ends. Those at the right always fit."""
-    canvas = Canvas(pygame.Surface((length, int(BAR * style[0]))), style[0])
-    px, bar = canvas.px, canvas.rect
-    canvas.surface.fill(theme.PANEL)
+def _rows(length: int, style: tuple[float, str], pairs: Pairs) -> int:
+    canvas = Canvas(pygame.Surface((1, 1)), style[0])
+    return 1 if canvas.px(12) + sum(canvas.prompt_width(*pair) for pair in pairs) <= length else 2
 
-    width = canvas.prompt_width
-    split = bar.right - sum(width(*pair) for pair in right)
-    for x, limit, pairs in ((px(12), split, left), (split, bar.right, right)):
-        for key, meaning in pairs:
-            if x + width(key, meaning) > limit:
-                break
-            start = canvas.keycap(key, x, bar.centery).right + px(7) if key else x
-            canvas.text(meaning, (start, bar.centery), 16)
+
+@lru_cache(maxsize=4)
+def _render(
+    length: int, rows: int, style: tuple[float, str], left: Pairs, right: Pairs
+) -> pygame.Surface:
+    """Draw the pairs from both ends. Those at the right are on the last row, and always fit."""
+    canvas = Canvas(pygame.Surface((length, int(bar_height(rows) * style[0]))), style[0])
+    canvas.surface.fill(theme.PANEL)
+    px, width, waiting = canvas.px, canvas.prompt_width, list(left)
+
+    def draw(pairs: list[tuple[str, str]], x: int, limit: int, y: int) -> None:
+        while pairs and x + width(*pairs[0]) <= limit:
+            key, meaning = pairs.pop(0)
+            start = canvas.keycap(key, x, y).right + px(7) if key else x
+            canvas.text(meaning, (start, y), 16)
             x += width(key, meaning)
+
+    split = length - sum(width(*pair) for pair in right)
+    for row in range(1, rows + 1):
+        y = px(bar_height(row) - BAR / 2)
+        draw(waiting, px(12), split if row == rows else length, y)
+    draw(list(right), split, length, y)
     return canvas.surface

@@ -134,6 +134,8 @@ class TuningPanel:
         typing, pointer = self.is_typing, getattr(event, "pos", pygame.mouse.get_pos())
         if event.type == pygame.MOUSEBUTTONDOWN:
             self.commit_typing(unless_at=pointer)
+            if event.button == pygame.BUTTON_LEFT:
+                self._attempt(partial(self._press_track, pointer))
         if event.type in (pygame.KEYDOWN, pygame.KEYUP, pygame.TEXTINPUT) and not typing:
             return False  # A focused slider would take the arrow keys from the character.
         self._manager.process_events(event)
@@ -151,6 +153,14 @@ class TuningPanel:
         return event.type == pygame.KEYDOWN or (
             inside and event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEWHEEL)
         )
+
+    def _press_track(self, pointer: tuple[int, int]) -> None:
+        """pygame_gui's sliders move only by their thumbs, which are small to aim at."""
+        for row in self.rows:
+            if (value := row.bring_thumb_to(pointer)) is not None:
+                self._session.character.remember()
+                self._dragging = True
+                self._session.edit(row.key, value)
 
     def _handle_widget(self, event: pygame.Event, element: UIElement) -> object:
         row = next((row for row in self.rows if element in row.widgets), None)

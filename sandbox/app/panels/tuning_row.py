@@ -123,6 +123,18 @@ class Row:
         elif self.button:
             self.button.set_text(show(value).replace("%", "\uff05")[:24])
 
+    def bring_thumb_to(self, pointer: tuple[int, int]) -> float | None:
+        """Put the thumb under a pointer that is elsewhere on the track, and return its value."""
+        slider = self.slider
+        if not (slider and slider.sliding_button and slider.rect.collidepoint(pointer)):
+            return None
+        thumb = slider.sliding_button.rect
+        if thumb.left <= pointer[0] < thumb.right:
+            return None
+        share = slider.get_current_value() + (pointer[0] - thumb.centerx) / slider.scrollable_width
+        slider.set_current_value(share := min(max(share, 0.0), 1.0))
+        return self.value_at(share)
+
     def value_at(self, share: float) -> float:
         """Return a round number for a slider's position. Its far end is `inf`, where allowed."""
         if share > 0.995 and self.declared.default == math.inf:

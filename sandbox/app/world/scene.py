@@ -1,6 +1,7 @@
 """The world as the window shows it, between one tick and the next."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import pygame
 from pymunk import Vec2d
@@ -31,6 +32,7 @@ class Scene:
         self.camera = Camera()
         self.aim = Aim()
         self.is_tuning_camera = False
+        self.size_in_play: Point | None = None  # Of the stage, once the tuning panel is shut.
         self._assets = assets
         self.character_rect = pygame.Rect()
         self.sign_rects: list[pygame.Rect] = []
@@ -126,6 +128,7 @@ class Scene:
             damping=(config.damping_x, config.damping_y),
             art=sprite.pixels_per_metre if sprite else 0.0,
             shake=self.aim.shake(config.shake, dt),
+            zoom_for=self.size_in_play if self.is_tuning_camera else None,
         )
 
     def _worth_keeping(self, player: Player) -> Bounds | None:
@@ -152,13 +155,18 @@ class Scene:
         actors, camera, keep_clear = self.actors, self.camera, [*taken, *self.sign_rects]
         actor = actors.pop(followed)
         keep_clear += self._props_near(actor.at)
-        own = actor.draw_overlay(canvas, camera, self._colors, is_full)[0] if overlay else []
+        # Seen from above, a sprite stands up over the arrows that point north.
+        is_in_front = bool(actor.figure.sprite) and not actor.player.side_view
+        draw_overlay = partial(actor.draw_overlay, canvas, camera, self._colors, is_full)
+        own = draw_overlay()[0] if overlay and not is_in_front else []
         for each in (*actors.values(), actor):
             keep_clear += each.draw_strokes(canvas, camera, self._colors)
             self.character_rect = rect = self._draw_player(canvas, each)
             if actors:
                 keep_clear.append(_draw_tag(canvas, each, rect, keep_clear))
             keep_clear += [rect, each.way_ahead(camera, rect)]
+        if overlay and is_in_front:
+            own = draw_overlay()[0]
         self.label_rects = place_labels(canvas, [*labels, *own], keep_clear)
 
     def _props_near(self, at: Point) -> list[pygame.Rect]:
