@@ -98,3 +98,4 @@ def any_way_up(rig, set_up_way):
 
 def pytest_collection_finish():
     gc.freeze()  # Or every full collection searches all of pytest and the libraries again.
+    gc.set_threshold(50_000)  # A test keeps every tick that it plays, so little is garbage.

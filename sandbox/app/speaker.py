@@ -45,9 +45,10 @@ class Speaker:
             since = player.clock.time - self._played_at.get((player.number, name), -1)
             if sound and not 0 <= since < _AGAIN_AFTER:
                 self._played_at[player.number, name] = player.clock.time
-                channel = pygame.mixer.find_channel(force=True)
-                channel.play(sound)
-                channel.set_volume(volume)
+                # A channel starts at full volume, and the mixer may play before it is turned down.
+                copy = pygame.mixer.Sound(buffer=sound.get_raw())
+                copy.set_volume(volume)
+                pygame.mixer.find_channel(force=True).play(copy)
 
 
 def open_mixer(is_wanted: bool) -> bool:

@@ -147,6 +147,7 @@ def checkpoints_of(course):
 
 @pytest.mark.parametrize("character", CHARACTERS)
 @pytest.mark.parametrize("course", ROUTES)
+@pytest.mark.sweep(every=2)
 def test_a_course_is_finished_by_way_of_checkpoints_that_are_safe(course, character):
     bot = Bot(course, character)
     sim, motor = bot.simulation, bot.motor

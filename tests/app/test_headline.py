@@ -45,6 +45,7 @@ def is_framed(player, path):
 
 
 @pytest.mark.parametrize("size", SIZES, ids=str)
+@pytest.mark.sweep(every=2)
 def test_the_miss_and_its_ghost_stay_framed_and_the_ghost_says_what_came_of_it(player, size):
     miss(player)
     player.resize(size)

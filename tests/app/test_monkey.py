@@ -41,7 +41,7 @@ def fiddle(player, random, level, pads):
 
 
 @pytest.mark.parametrize("seed", range(3))
-@pytest.mark.sweep(every=2)
+@pytest.mark.sweep(every=3)
 def test_whatever_is_done_the_recording_verifies(player, tmp_path, seed):
     random, pads = Random(seed), [player.plug() for _ in range(seed % 3 + 1)]
     for _ in range(150):

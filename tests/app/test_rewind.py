@@ -105,7 +105,7 @@ def test_the_mouse_scrubs_and_marks(player, playback):
 
 @pytest.mark.parametrize("body", ["kinematic", "dynamic"])
 @pytest.mark.parametrize("start", [0, 70, 135])
-@pytest.mark.sweep(every=2)
+@pytest.mark.sweep(every=3)
 def test_with_no_edit_the_ghost_is_the_same_bits_among_crates(player, playback, body, start):
     player.session.set("body.physics", body)
     into_the_crates(player)

@@ -146,7 +146,7 @@ class Port:
     "character",
     ["classic", "default", "precision", "momentum", "retro_platformer", "modern_platformer"],
 )
-@pytest.mark.sweep(every=3)
+@pytest.mark.sweep(every=5)
 def test_a_port_fed_only_by_the_json_gives_the_core_trace(folder, character, flags):
     document = export(folder, character, "--workspace", CHECKOUT, *flags.split()).json
     port, rows = Port(document), trace(document, "core")

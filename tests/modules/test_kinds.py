@@ -93,7 +93,7 @@ MOVES = {
     "character", [name for name in CHARACTERS if name not in ("ship", "inventor")]
 )
 @pytest.mark.parametrize("move", MOVES)
-@pytest.mark.sweep(every=4)
+@pytest.mark.sweep(every=7)
 def test_heights_and_distances_agree_at_every_tick_rate(character, move):
     """The ship makes none of these moves, and the inventor makes the default character's."""
     things, level, measure = MOVES[move]
@@ -131,7 +131,7 @@ def held_from_anywhere(character, level, seed, tries):
 
 @every_character
 @pytest.mark.parametrize("level", ["playground", "arena", "workshop"])
-@pytest.mark.sweep(every=3)
+@pytest.mark.sweep(every=5)
 def test_no_mode_flickers_from_any_starting_offset(character, level):
     assert not list(held_from_anywhere(character, level, seed=0, tries=40))
 

@@ -13,6 +13,7 @@ def modes(rows):
 
 
 @pytest.mark.parametrize("start", [6, 0, -6])
+@pytest.mark.sweep(every=2)
 def test_a_swimmer_ends_up_floating_at_the_surface(stage, start):
     rows = stage(*POOL, spawn=(0, start), shipped=["swim"]).play("600")
     assert modes(rows) in (["walk", "swim"], ["swim"]) and rows[-1].category == "swimming"

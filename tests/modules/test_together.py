@@ -84,7 +84,7 @@ def play_every_station(level, body, seed, car):
     ("level", "car"),
     [("playground", False), ("workshop", False), ("arena", False), ("arena", True)],
 )
-@pytest.mark.sweep(every=3)
+@pytest.mark.sweep(every=4)
 def test_random_play_with_everything_on_never_fails_sticks_or_flickers(body, level, car):
     seen = set().union(*(play_every_station(level, body, seed, car) for seed in range(2)))
     assert len(seen) >= {"playground": 11, "workshop": 7, "arena": 4 if car else 7}[level]

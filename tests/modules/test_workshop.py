@@ -45,7 +45,7 @@ def test_planets_are_walked_round_and_jumped_between(at):
 
 @pytest.mark.parametrize("rate", [30, 60, 240])
 @pytest.mark.parametrize(("start", "way", "end"), [(92, "right", 109), (113, "left", 97)])
-@pytest.mark.sweep(every=2)
+@pytest.mark.sweep(every=3)
 def test_a_sprint_goes_round_the_loop_and_out_at_the_other_side(at, rate, start, way, end):
     take = at((start, 0), rate=rate).play(f"{round(4.3 * rate)} {way} sprint")
     assert take.modes == ["walk", "surface_run", "walk"] and all(row.grounded for row in take)

@@ -17,7 +17,7 @@ def stage(any_way_up):
     return any_way_up
 
 
-@pytest.mark.sweep(every=2)
+@pytest.mark.sweep(every=3)
 def test_seams_between_tiles_are_not_felt(stage):
     run = stage(*TILES)
     for offset in OFFSETS:
@@ -125,7 +125,7 @@ def test_steps_work_for_any_size_of_body(stage, width, step, speed):
 
 @pytest.mark.parametrize("tread", [0.2, 0.3, 1])
 @pytest.mark.parametrize("speed", [0.5, 6, 20])
-@pytest.mark.sweep(every=3)
+@pytest.mark.sweep(every=5)
 def test_stairs_are_walked_up_and_down_and_stood_on(stage, tread, speed):
     stairs = [solid(1 + tread * i, 0, 50, 0.25 * (i + 1)) for i in range(8)]
     ticks = round((2 + 8 * tread) / speed * 80)

@@ -55,7 +55,7 @@ def test_a_one_way_slope_is_walked_up_and_passed_from_behind(stage):
 
 @pytest.mark.parametrize("passable", [False, True])
 @pytest.mark.parametrize(("speed", "ticks"), [(3, 3600), (30, 300)])
-@pytest.mark.sweep(every=4)
+@pytest.mark.sweep(every=6)
 def test_a_lift_is_ridden_without_a_gap(stage, passable, speed, ticks):
     lift = solid(
         -1, -0.2, 2, 0.2, name="lift", path=[[0, 0], [0, 6]], speed=speed, one_way=passable

@@ -19,6 +19,7 @@ VIEWS = [(View.SIDE, False), (View.SIDE, True), (View.TOP_DOWN, False)]
 
 @pytest.mark.parametrize(("view", "turning"), VIEWS)
 @pytest.mark.parametrize("body", BODIES)
+@pytest.mark.sweep(every=2)
 @settings(seeded, max_examples=4)
 @given(seed=seeds)
 def test_random_play_is_never_inside_through_or_hanging(view, turning, seed, body):

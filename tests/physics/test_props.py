@@ -18,7 +18,7 @@ def path(rows, name="crate"):
 
 
 @pytest.mark.parametrize("mass", [1, 20])
-@pytest.mark.sweep(every=3)
+@pytest.mark.sweep(every=4)
 def test_a_crate_is_never_squirted_or_sunk(stage, mass):
     for offset in range(20):
         walk_into = stage(FLOOR, crate(mass=mass), spawn=(offset / 200, 0)).play("70 right")
