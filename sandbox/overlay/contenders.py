@@ -156,7 +156,7 @@ class ContendersPanel:
                 hand_over = f"took over from {recent[-2]}"
             canvas.text(hand_over, (left, y), 14, self._colors[recent[-2]], "bold", width=width)
         else:
-            traits = f"mode's category: {record.category.value}, animator {record.animator_id}"
+            traits = f"{record.category.value} mode, animator {record.animator_id}"
             canvas.text(traits, (left, y), 13, theme.MUTED, width=width)
 
     def _render(self, scale: float, said: _Said) -> pygame.Surface:
