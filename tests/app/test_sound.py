@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import wave
 from array import array
 
@@ -20,11 +21,12 @@ def loudest(tmp_path, monkeypatch):
     """Return a function that gives the highest sample since it was last called."""
     monkeypatch.setenv("SDL_AUDIODRIVER", "disk")
     monkeypatch.setenv("SDL_DISKAUDIOFILE", str(path := tmp_path / "heard.raw"))
-    monkeypatch.setenv("SDL_DISKAUDIODELAY", "1")
     heard = 0
 
     def listen():
         nonlocal heard
+        if os.name == "nt":
+            pytest.skip("SDL lets nobody read its file there until the mixer has stopped")
         while pygame.mixer.get_busy():
             pygame.time.wait(2)
         written = path.stat().st_size
