@@ -1,6 +1,7 @@
 """The dynamic body, unassisted: gravity and contacts are Pymunk's alone."""
 
 import math
+from itertools import permutations
 
 from pymunk import Vec2d
 
@@ -24,6 +25,7 @@ from sandbox.physics.state import Footing
 from sandbox.physics.things import Thing, ThingId
 
 _HOP, _HOP_SPEED = 0.02, 0.3  # m and m/s
+_CRACK = math.cos(math.radians(135))  # Normals that are further apart than this nearly face.
 _STILL = 1e-3  # m/s
 _SAME_SURFACE = math.cos(0.05)  # Normals that are this close belong to one surface.
 
@@ -42,6 +44,7 @@ class RigidBody:
         self._state = mover.state
         self._player = player
         self._near: list[Thing] = []
+        self._fixed: list[Hit] = []  # The fixed surfaces that it touches.
         self._arrival = Vec2d.zero()  # Its velocity before the solver's contacts.
 
     def move(self, fall: Fall) -> None:
@@ -67,6 +70,7 @@ class RigidBody:
         if blocked:
             self._close_gap(blocked[-1].hit, velocity)
         hits, self._near = legs.touching(mover), legs.props_in_reach(mover)
+        self._fixed = [hit for hit in hits if hit.gap < BARE_MARGIN and not hit.hull.thing.moves]
         if not blocked:  # A move that ends exactly at a surface was not cut short by it.
             self._note_impacts([hit for hit in hits if hit.gap < BARE_MARGIN], wanted)
         if weight and (share := self._share_before_bounce(blocked, hits, velocity)):
@@ -81,7 +85,7 @@ class RigidBody:
             state.angle,
             state.spin,
             weight,
-            meets=self._meetings(hits, resting_on),
+            meets=self._meetings(resting_on),
             touches=legs.props_among([*hits, *(move.hit for move in blocked)]),
             pushes=legs.pushes_on_props(mover, blocked, wanted, Vec2d(*state.coasting)),
             tow=legs.tow_of(state),
@@ -200,12 +204,11 @@ class RigidBody:
             if probe.stops(hull.survey(state.x, state.y), state.x, state.y)
         ]
 
-    def _meetings(self, hits: list[Hit], resting_on: list[Thing]) -> Meetings:
+    def _meetings(self, resting_on: list[Thing]) -> Meetings:
         """The sweep knows exactly which fixed surfaces it touches. Moving ones, Pymunk finds."""
         probe, meets = self._mover.probe, dict[ThingId, tuple[Point, ...]]()
-        fixed = [hit for hit in hits if hit.gap < BARE_MARGIN and not hit.hull.thing.moves]
-        faces = [Vec2d(hit.nx, hit.ny) for hit in fixed if not hit.corner]
-        for hit in fixed:
+        faces = [Vec2d(hit.nx, hit.ny) for hit in self._fixed if not hit.corner]
+        for hit in self._fixed:
             normal, id = (hit.nx, hit.ny), hit.hull.thing.id
             if not (hit.corner and any(face.dot(normal) > _SAME_SURFACE for face in faces)):
                 meets[id] = (*meets.get(id, ()), normal)
@@ -222,7 +225,7 @@ class RigidBody:
         was_grounded = state.grounded
         if state.side_view:
             state.grounded = False
-        velocity = self._end_overlaps(velocity)
+        velocity = self._end_overlaps(Vec2d.zero() if self._is_jammed(velocity) else velocity)
         if state.side_view:
             is_lifting_off = not (was_grounded or result.impulses) and velocity.y > 0
             self._feel_ground(velocity, was_grounded, is_lifting_off)
@@ -232,6 +235,14 @@ class RigidBody:
         state.spin = result.spin if state.rules.rotates else 0.0
         state.impulses, state.is_held = result.impulses, result.is_jointed and bool(pull)
         state.shove = legs.shove_of(result, pull, state)
+
+    def _is_jammed(self, velocity: Vec2d) -> bool:
+        """In a narrow crack the solver may not finish, and leaves a speed into its side."""
+        return any(
+            one.nx * other.nx + one.ny * other.ny < _CRACK
+            for one, other in permutations(self._fixed, 2)
+            if velocity.dot((one.nx, one.ny)) < -_HOP_SPEED
+        )
 
     def _feel_ground(self, velocity: Vec2d, was_grounded: bool, is_lifting_off: bool) -> None:
         """It is grounded if it touches something walkable, and is neither arriving nor leaving."""

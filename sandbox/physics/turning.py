@@ -74,7 +74,7 @@ def _room_in(mover: Mover, axes: Axes, floor: Floor | None) -> Point | None:
     if floor:
         start -= Vec2d(*floor.footing[2:4]) * floor.gap
     x, y = start
-    if not spine:
+    if not spine and not (floor and floor.gap):  # A circle that stays where it is must fit.
         return start
     probe = mover.probe.with_capsule(state.capsule, axes)
     for _ in range(1 if is_pivot else PASSES):

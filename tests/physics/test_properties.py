@@ -26,6 +26,15 @@ def test_random_play_is_never_inside_through_or_hanging(view, turning, seed, bod
     assert len(play_room(seed, view, body, turning=turning)) == 400
 
 
+@pytest.mark.parametrize(
+    ("seed", "body"),
+    [(21, "kinematic"), (69, "unassisted")],
+    ids=["a round body turns onto a wall", "a bouncy body is pushed into a crack"],
+)
+def test_rooms_that_are_known_to_be_hard(seed, body):
+    assert len(play_room(seed, View.SIDE, body, turning=True)) == 400
+
+
 @pytest.mark.parametrize(("view", "turning"), VIEWS)
 @pytest.mark.parametrize("body", BODIES)
 @pytest.mark.sweep(every=2)
