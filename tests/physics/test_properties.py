@@ -28,8 +28,12 @@ def test_random_play_is_never_inside_through_or_hanging(view, turning, seed, bod
 
 @pytest.mark.parametrize(
     ("seed", "body"),
-    [(21, "kinematic"), (69, "unassisted")],
-    ids=["a round body turns onto a wall", "a bouncy body is pushed into a crack"],
+    [(21, "kinematic"), (69, "unassisted"), (2057, "changing")],
+    ids=[
+        "a round body turns onto a wall",
+        "a bouncy body is pushed into a crack",
+        "and is steered into one",
+    ],
 )
 def test_rooms_that_are_known_to_be_hard(seed, body):
     assert len(play_room(seed, View.SIDE, body, turning=True)) == 400
