@@ -27,7 +27,7 @@ from sandbox.physics.things import Thing, ThingId
 _HOP, _HOP_SPEED = 0.02, 0.3  # m and m/s
 _CRACK = math.cos(math.radians(135))  # Normals that are further apart than this nearly face.
 _PARALLEL = math.cos(math.radians(179))  # A tunnel that it just fits is no crack.
-_STILL = 1e-3  # m/s
+_STILL, _CREEP = 1e-3, 1e-2  # m/s
 _SAME_SURFACE = math.cos(0.05)  # Normals that are this close belong to one surface.
 
 
@@ -238,11 +238,12 @@ class RigidBody:
         state.shove = legs.shove_of(result, pull, state)
 
     def _is_jammed(self, velocity: Vec2d) -> bool:
-        """Driven into a narrow crack, it stops. The solver would have it buzz between the sides."""
+        """In a narrow crack the solver does not finish. It would buzz or creep, and never stand."""
         return any(
             _PARALLEL < one.nx * other.nx + one.ny * other.ny < _CRACK
             for one, other in permutations(self._fixed, 2)
             if min(each.dot((one.nx, one.ny)) for each in (self._arrival, velocity)) < -_HOP_SPEED
+            or velocity.length < _CREEP
         )
 
     def _feel_ground(self, velocity: Vec2d, was_grounded: bool, is_lifting_off: bool) -> None:
