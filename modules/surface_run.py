@@ -17,7 +17,7 @@ class SurfaceRun(MovementModule):
 
     true_up = Vec2d(0, 1)  # As it would be without this module.
     behind = ""
-    has_slipped = False
+    has_slipped = False  # Off a steep part. It stays upright until the ground is gentle again.
 
     def update(self, motor: Motor, dt: float) -> None:
         if not self.active:

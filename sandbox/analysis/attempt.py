@@ -19,11 +19,11 @@ def last_attempt(frames: Sequence[Frame], number: int, rate: int) -> Sequence[Fr
     for index, life in reversed(list(enumerate(lives))):
         active = [at for at, frame in enumerate(life) if _is_active(frame, number)]
         follows_a_miss = index > 0 and _ended_badly(lives[index - 1], life, number)
-        is_idle = life is lives[-1] and not _did_something(life, number)
-        is_afterthought = (is_idle or _is_held_over(life, number)) and (
-            len(active) < _AFTERTHOUGHT * rate
+        is_brief = follows_a_miss and len(active) < _AFTERTHOUGHT * rate
+        is_afterthought = is_brief and (
+            _is_held_over(life, number) or (life is lives[-1] and not _did_something(life, number))
         )
-        if active and not (follows_a_miss and is_afterthought):
+        if active and not is_afterthought:
             return _trimmed(life, active, number, rate)[-most:]
         if not follows_a_miss:
             break

@@ -254,9 +254,8 @@ class Motor(WorldAccess):
     def push(self, delta_velocity: Point, fade: float | None = None) -> None:
         """With `fade`, in seconds, steering cannot erase it: it dies away evenly instead."""
         change = finite_pair(delta_velocity, "a push", FASTEST)
-        if fade is not None and (
-            ticks := self._core.clock.ticks(at_least_zero(finite(fade, "fade"), "fade"))
-        ):
+        seconds = 0.0 if fade is None else at_least_zero(finite(fade, "fade"), "fade")
+        if ticks := self._core.clock.ticks(seconds):
             pushes.add_push(self._core, self._act().axes.to_body(change), ticks)
         else:
             self.velocity += change

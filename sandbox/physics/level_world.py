@@ -91,8 +91,10 @@ class LevelWorld(World):
         return self.crowd.get(id) if thing is None else thing
 
     def find_again(self, id: ThingId, blueprint: Blueprint) -> Thing:
-        ended = self.changes.find_ended(id, blueprint) if self.find(id) is None else None
-        return super().find_again(id, blueprint) if ended is None else ended
+        thing = self.find(id)
+        if thing is None:
+            thing = self.changes.find_ended(id, blueprint)
+        return super().find_again(id, blueprint) if thing is None else thing
 
     def named(self, name: str) -> Thing | None:
         return self._by_name.get(name.casefold())

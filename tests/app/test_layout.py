@@ -27,8 +27,8 @@ OPEN = [
 @pytest.mark.parametrize("size", SIZES, ids=str)
 def test_nothing_overlaps_and_the_stage_is_never_squeezed_out(size):
     window = pygame.Rect((0, 0), size)
-    for text, panels, paused in product((0.7, 1, 1.3, 2), OPEN, (False, True)):
-        layout, case = lay_out(size, text, panels, paused, prompt_rows=2), (text, panels, paused)
+    for text, panels, paused, rows in product((0.7, 1, 1.3, 2), OPEN, (False, True), (1, 2)):
+        layout, case = lay_out(size, text, panels, paused, prompt_rows=rows), (text, panels, paused)
         for each in (layout, layout.with_strips(90, 120), layout.with_strips(9999, 9999)):
             parts = [each.stage, *each.covered]
             assert all(window.contains(rect) for rect in parts), case

@@ -39,6 +39,10 @@ def test_rooms_that_are_known_to_be_hard(seed, body):
     assert len(play_room(seed, View.SIDE, body, turning=True)) == 400
 
 
+def test_an_unassisted_body_that_rests_in_a_crack_is_not_left_hanging():
+    assert len(play_room(0, View.SIDE, "unassisted", ticks=150)) == 150
+
+
 @pytest.mark.parametrize(("view", "turning"), VIEWS)
 @pytest.mark.parametrize("body", BODIES)
 @pytest.mark.sweep(every=2)

@@ -158,19 +158,21 @@ class TuningPanel:
         """pygame_gui's sliders move only by their thumbs, which are small to aim at."""
         for row in self.rows:
             if (value := row.bring_thumb_to(pointer)) is not None:
-                self._session.character.remember()
-                self._dragging = True
-                self._session.edit(row.key, value)
+                self._slide(row.key, value, is_grabbed=True)
+
+    def _slide(self, key: str, value: float, is_grabbed: bool) -> None:
+        if not self._dragging:  # A whole drag is one step of undo.
+            self._session.character.remember()
+        self._dragging = is_grabbed
+        self._session.edit(key, value)
 
     def _handle_widget(self, event: pygame.Event, element: UIElement) -> object:
         row = next((row for row in self.rows if element in row.widgets), None)
         if event.type == pygame_gui.UI_BUTTON_PRESSED and element in self._on_press:
             return self._on_press[element]()
         if event.type == pygame_gui.UI_HORIZONTAL_SLIDER_MOVED and row:
-            if not self._dragging:  # A whole drag is one step of undo.
-                self._session.character.remember()
-            self._dragging = bool(row.slider and row.slider.grabbed_slider)
-            self._session.edit(row.key, row.value_at(event.value))
+            is_grabbed = bool(row.slider and row.slider.grabbed_slider)
+            self._slide(row.key, row.value_at(event.value), is_grabbed)
         elif event.type == pygame_gui.UI_TEXT_ENTRY_FINISHED:
             self.commit_typing()
             return self._save_as() if element is self.name_entry else None
